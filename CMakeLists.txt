@@ -34,7 +34,7 @@ target_link_libraries(core PUBLIC hwy_contrib hwy)
 
 find_package(GTest)
 if(GTest_FOUND)
-  file(GLOB test_sources CONFIGURE_DEPENDS tests/core/*.cpp)
+  file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/core/*.cpp)
   add_executable(core_tests ${test_sources})
   target_include_directories(core_tests PRIVATE tests)
   target_link_libraries(core_tests PRIVATE core GTest::gtest_main)

@@ -5,11 +5,14 @@ ROOT := $(patsubst %/,%,$(dir $(abspath $(firstword $(MAKEFILE_LIST)))))
 VPATH := $(ROOT)
 PDR_VERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(ROOT)/pdr.control)
 
-SOURCES := $(sort $(wildcard $(ROOT)/src/core/*/*.cpp $(ROOT)/src/pg/*.cpp $(ROOT)/src/pg/*/*.cpp))
+SOURCES := $(sort $(wildcard $(ROOT)/src/*/*/*.cpp))
 # Named for the build directory, or VPATH would reuse the source tree's objects in every other.
 OBJECTS := objects/$(notdir $(CURDIR))
 OBJS = $(SOURCES:$(ROOT)/src/%.cpp=$(OBJECTS)/%.o)
-SQL_PIECES := $(sort $(wildcard $(ROOT)/src/sql/[0-9]*.sql))
+# In the order in which their SQL depends on one another.
+SUBJECTS := fit model category joint conditional bias plot curation runtime
+pieces_in = $(foreach subject,$(SUBJECTS),$(sort $(wildcard $(1)/$(subject)/*.sql)))
+SQL_PIECES := $(ROOT)/src/sql/header.sql $(call pieces_in,$(ROOT)/src/sql)
 DATA_built = pdr--$(PDR_VERSION).sql
 # Earlier releases' install scripts, and the scripts that update them.
 DATA = $(wildcard $(ROOT)/src/sql/released/*.sql)
@@ -35,7 +38,7 @@ $(OBJECTS)/%.o: $(ROOT)/src/%.cpp $(ROOT)/cxxflags.txt
 	@mkdir -p $(@D)
 	$(COMPILER) $(CPPFLAGS) -c -o $@ $<
 
-$(DATA_built): $(ROOT)/src/sql/expand.awk $(SQL_PIECES) $(ROOT)/src/sql
+$(DATA_built): $(ROOT)/src/sql/expand.awk $(SQL_PIECES) $(dir $(SQL_PIECES))
 	awk -f $< $(SQL_PIECES) > $@
 
 # The committed files, as PGXN takes them.

@@ -1,5 +1,5 @@
 // Values in, flags out.
-#include "core/model/column.hpp"
+#include "core/fit/column.hpp"
 #include "timer.hpp"
 
 int main(int argc, char** argv) {

@@ -1,6 +1,6 @@
 // Two samples in, as the halves of one array, and z out.
 #include "core/bias/ranksum.hpp"
-#include "core/numeric/accumulator.hpp"
+#include "core/tally/accumulator.hpp"
 #include "timer.hpp"
 
 int main(int argc, char** argv) {

@@ -1,6 +1,6 @@
 // Values in, a bandwidth out. The first argument names the selector.
 #include "core/density/bandwidth.hpp"
-#include "core/numeric/accumulator.hpp"
+#include "core/tally/accumulator.hpp"
 #include "timer.hpp"
 
 int main(int argc, char** argv) {

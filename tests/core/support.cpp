@@ -9,7 +9,7 @@
 #include <random>
 
 #include "core/base/error.hpp"
-#include "core/numeric/accumulator.hpp"
+#include "core/tally/accumulator.hpp"
 
 namespace pdr::test {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/model/column.hpp"
-#include "core/model/fit.hpp"
+#include "core/fit/column.hpp"
+#include "core/fit/fit.hpp"
 
 namespace pdr::test {
 

@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <string>
 
+#include "core/fit/curve.hpp"
+#include "core/fit/cutoffs.hpp"
+#include "core/fit/summary.hpp"
 #include "core/model/base64.hpp"
-#include "core/model/curve.hpp"
-#include "core/model/cutoffs.hpp"
 #include "core/model/model.hpp"
 #include "core/model/preface.hpp"
-#include "core/model/summary.hpp"
 #include "fuzz/target.hpp"
 
 namespace pdr::fuzz {

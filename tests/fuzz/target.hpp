@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/bytes.hpp"
 #include "core/base/error.hpp"
-#include "core/model/bytes.hpp"
 
 namespace pdr::fuzz {
 

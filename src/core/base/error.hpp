@@ -10,7 +10,7 @@
 
 namespace pdr {
 
-// Each kind maps to one SQLSTATE in src/pg/guard.cpp.
+// Each kind maps to one SQLSTATE in src/pg/runtime/error_boundary.cpp.
 enum class Fault : std::uint8_t { bad_argument, bad_text, bad_binary, too_large };
 
 class Error : public std::runtime_error {

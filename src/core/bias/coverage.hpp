@@ -1,7 +1,7 @@
 // How well a sample can stand for a target.
 #pragma once
 
-#include "core/model/fit.hpp"
+#include "core/fit/fit.hpp"
 
 namespace pdr {
 

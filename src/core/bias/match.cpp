@@ -8,8 +8,8 @@
 #include <string>
 
 #include "core/base/error.hpp"
-#include "core/numeric/accumulator.hpp"
-#include "core/numeric/search.hpp"
+#include "core/tally/accumulator.hpp"
+#include "core/tally/search.hpp"
 
 namespace pdr {
 namespace {

@@ -6,9 +6,9 @@
 #include <cstring>
 #include <string_view>
 
+#include "core/base/bytes.hpp"
 #include "core/base/memory.hpp"
-#include "core/model/bytes.hpp"
-#include "core/numeric/tally.hpp"
+#include "core/tally/tally.hpp"
 
 namespace pdr {
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "core/bias/parcel.hpp"
-#include "core/numeric/accumulator.hpp"
+#include "core/tally/accumulator.hpp"
 
 namespace pdr {
 

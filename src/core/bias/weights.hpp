@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/bias/coverage.hpp"
-#include "core/numeric/search.hpp"
+#include "core/tally/search.hpp"
 
 namespace pdr {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "core/numeric/decimal.hpp"
+#include "core/base/decimal.hpp"
 
 namespace pdr {
 namespace {

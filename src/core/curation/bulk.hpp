@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/model/ranges.hpp"
+#include "core/fit/ranges.hpp"
 
 namespace pdr {
 

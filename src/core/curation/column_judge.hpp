@@ -4,7 +4,7 @@
 
 #include "core/curation/judge.hpp"
 #include "core/curation/remote.hpp"
-#include "core/model/cutoffs.hpp"
+#include "core/fit/cutoffs.hpp"
 
 namespace pdr {
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
+#include "core/conditional/conditional.hpp"
 #include "core/curation/column_judge.hpp"
-#include "core/joint/conditional.hpp"
 
 namespace pdr {
 

@@ -6,7 +6,7 @@
 #include "core/curation/given_judge.hpp"
 #include "core/joint/codec.hpp"
 #include "core/model/codec.hpp"
-#include "core/numeric/accumulator.hpp"
+#include "core/tally/accumulator.hpp"
 
 namespace pdr {
 namespace {

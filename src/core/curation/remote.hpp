@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/model/ranges.hpp"
+#include "core/fit/ranges.hpp"
 
 namespace pdr {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "core/base/memory.hpp"
-#include "core/numeric/sort.hpp"
+#include "core/tally/sort.hpp"
 
 namespace pdr {
 

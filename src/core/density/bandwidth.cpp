@@ -6,7 +6,7 @@
 
 #include "core/base/text.hpp"
 #include "core/density/selectors.hpp"
-#include "core/numeric/statistics.hpp"
+#include "core/tally/statistics.hpp"
 
 namespace pdr {
 namespace {

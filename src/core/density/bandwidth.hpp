@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/density/options.hpp"
-#include "core/numeric/tally.hpp"
+#include "core/tally/tally.hpp"
 
 namespace pdr {
 

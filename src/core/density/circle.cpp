@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/numeric/search.hpp"
+#include "core/tally/search.hpp"
 
 namespace pdr {
 namespace {

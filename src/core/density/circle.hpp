@@ -1,7 +1,7 @@
 // Values that wrap round, such as angles.
 #pragma once
 
-#include "core/numeric/tally.hpp"
+#include "core/tally/tally.hpp"
 
 namespace pdr {
 

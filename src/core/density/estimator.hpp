@@ -8,7 +8,7 @@
 
 #include "core/base/memory.hpp"
 #include "core/density/options.hpp"
-#include "core/numeric/tally.hpp"
+#include "core/tally/tally.hpp"
 
 namespace pdr {
 

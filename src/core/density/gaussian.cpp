@@ -5,7 +5,7 @@
 #include <limits>
 #include <numbers>
 
-#include "core/numeric/search.hpp"
+#include "core/tally/search.hpp"
 
 namespace pdr {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/density/estimator.hpp"
 #include "core/density/rescaled.hpp"
-#include "core/numeric/gauss_sum.hpp"
+#include "core/gauss/sum.hpp"
 
 namespace pdr {
 

@@ -5,7 +5,7 @@
 #include "core/density/estimator.hpp"
 #include "core/density/neighbours.hpp"
 #include "core/density/rescaled.hpp"
-#include "core/numeric/gauss_balloon.hpp"
+#include "core/gauss/balloon_sum.hpp"
 
 namespace pdr {
 

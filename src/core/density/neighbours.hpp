@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/numeric/row_counts.hpp"
+#include "core/tally/row_counts.hpp"
 
 namespace pdr {
 

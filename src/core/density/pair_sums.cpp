@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "core/density/estimator.hpp"
-#include "core/numeric/gauss_pairs.hpp"
-#include "core/numeric/search.hpp"
+#include "core/gauss/pair_kernels.hpp"
+#include "core/tally/search.hpp"
 
 namespace pdr {
 namespace {

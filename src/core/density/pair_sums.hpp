@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "core/numeric/tally.hpp"
+#include "core/tally/tally.hpp"
 
 namespace pdr {
 

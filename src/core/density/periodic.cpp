@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/density/bandwidth.hpp"
-#include "core/numeric/search.hpp"
+#include "core/tally/search.hpp"
 
 namespace pdr {
 namespace {

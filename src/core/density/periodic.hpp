@@ -5,7 +5,7 @@
 
 #include "core/density/circle.hpp"
 #include "core/density/estimator.hpp"
-#include "core/numeric/sort.hpp"
+#include "core/tally/sort.hpp"
 
 namespace pdr {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/numeric/tally.hpp"
+#include "core/tally/tally.hpp"
 
 namespace pdr {
 

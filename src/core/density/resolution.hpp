@@ -2,7 +2,7 @@
 // from their digits, so they follow a change of unit and hold on the log scale.
 #pragma once
 
-#include "core/numeric/tally.hpp"
+#include "core/tally/tally.hpp"
 
 namespace pdr {
 

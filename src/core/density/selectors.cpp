@@ -16,7 +16,7 @@
 #include "core/density/pair_sums.hpp"
 #include "core/density/rescaled.hpp"
 #include "core/density/resolution.hpp"
-#include "core/numeric/statistics.hpp"
+#include "core/tally/statistics.hpp"
 
 namespace pdr {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/density/options.hpp"
-#include "core/numeric/tally.hpp"
+#include "core/tally/tally.hpp"
 
 namespace pdr {
 

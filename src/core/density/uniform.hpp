@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/density/estimator.hpp"
-#include "core/numeric/row_counts.hpp"
+#include "core/tally/row_counts.hpp"
 
 namespace pdr {
 

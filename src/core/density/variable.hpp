@@ -2,7 +2,7 @@
 
 #include "core/density/gaussian.hpp"
 #include "core/density/rescaled.hpp"
-#include "core/numeric/gauss_mixture.hpp"
+#include "core/gauss/mixture_sum.hpp"
 
 namespace pdr {
 

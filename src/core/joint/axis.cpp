@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "core/joint/spread.hpp"
-#include "core/numeric/sort.hpp"
+#include "core/tally/sort.hpp"
 
 namespace pdr {
 namespace {

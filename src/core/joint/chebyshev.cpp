@@ -10,7 +10,7 @@
 // Included once for each target:
 #include <hwy/highway.h>
 
-#include "core/numeric/simd-inl.hpp"
+#include "core/base/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pdr::chebyshev::HWY_NAMESPACE {

@@ -4,9 +4,9 @@
 
 #include <string_view>
 
+#include "core/base/bytes.hpp"
 #include "core/density/options.hpp"
 #include "core/joint/points.hpp"
-#include "core/model/bytes.hpp"
 
 namespace pdr {
 

@@ -4,10 +4,10 @@
 #include <memory>
 #include <optional>
 
+#include "core/fit/ranking.hpp"
 #include "core/joint/isolation.hpp"
 #include "core/joint/points.hpp"
 #include "core/joint/sum.hpp"
-#include "core/model/ranking.hpp"
 
 namespace pdr {
 

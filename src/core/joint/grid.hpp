@@ -5,7 +5,7 @@
 #include <span>
 
 #include "core/joint/axis.hpp"
-#include "core/numeric/sort.hpp"
+#include "core/tally/sort.hpp"
 
 namespace pdr {
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <string_view>
 
+#include "core/conditional/conditional.hpp"
 #include "core/joint/codec.hpp"
-#include "core/joint/conditional.hpp"
 #include "core/joint/fit.hpp"
 
 namespace pdr {

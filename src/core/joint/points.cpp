@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "core/base/error.hpp"
-#include "core/numeric/accumulator.hpp"
-#include "core/numeric/search.hpp"
-#include "core/numeric/tally.hpp"
+#include "core/tally/accumulator.hpp"
+#include "core/tally/search.hpp"
+#include "core/tally/tally.hpp"
 
 namespace pdr {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "core/base/memory.hpp"
 #include "core/density/options.hpp"
-#include "core/numeric/sort.hpp"
+#include "core/tally/sort.hpp"
 
 namespace pdr {
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/model/column.hpp"
+#include "core/fit/column.hpp"
 
 namespace pdr {
 

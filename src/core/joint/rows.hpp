@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/joint/conditional.hpp"
+#include "core/conditional/conditional.hpp"
 #include "core/joint/fit.hpp"
 
 namespace pdr {

@@ -6,8 +6,8 @@
 #include <limits>
 
 #include "core/density/bandwidth.hpp"
-#include "core/numeric/search.hpp"
-#include "core/numeric/statistics.hpp"
+#include "core/tally/search.hpp"
+#include "core/tally/statistics.hpp"
 
 namespace pdr {
 namespace {

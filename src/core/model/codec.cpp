@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "core/base/decimal.hpp"
 #include "core/base/error.hpp"
-#include "core/numeric/decimal.hpp"
-#include "core/numeric/sort.hpp"
+#include "core/tally/sort.hpp"
 
 namespace pdr {
 namespace {

@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/bytes.hpp"
 #include "core/density/options.hpp"
-#include "core/model/bytes.hpp"
-#include "core/numeric/tally.hpp"
+#include "core/tally/tally.hpp"
 
 namespace pdr {
 

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "core/fit/fit.hpp"
 #include "core/model/codec.hpp"
-#include "core/model/fit.hpp"
 
 namespace pdr {
 

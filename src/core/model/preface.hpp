@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/model/cutoffs.hpp"
+#include "core/fit/cutoffs.hpp"
 
 namespace pdr {
 

@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "core/base/text.hpp"
-#include "core/model/compare.hpp"
-#include "core/model/ranges.hpp"
+#include "core/fit/compare.hpp"
+#include "core/fit/ranges.hpp"
 #include "core/plot/marks.hpp"
 #include "core/plot/one_turn.hpp"
 #include "core/plot/plots.hpp"

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/density/circle.hpp"
-#include "core/model/fit.hpp"
+#include "core/fit/fit.hpp"
 
 namespace pdr::plot {
 

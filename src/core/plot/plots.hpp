@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/model/fit.hpp"
+#include "core/fit/fit.hpp"
 #include "core/plot/chart.hpp"
 
 namespace pdr::plot {

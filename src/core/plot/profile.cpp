@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/numeric/search.hpp"
-#include "core/numeric/statistics.hpp"
+#include "core/tally/search.hpp"
+#include "core/tally/statistics.hpp"
 
 namespace pdr::plot {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/density/circle.hpp"
-#include "core/model/fit.hpp"
+#include "core/fit/fit.hpp"
 #include "core/plot/axis.hpp"
 
 namespace pdr::plot {

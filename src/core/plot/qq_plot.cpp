@@ -1,9 +1,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/numeric/statistics.hpp"
 #include "core/plot/marks.hpp"
 #include "core/plot/plots.hpp"
+#include "core/tally/statistics.hpp"
 
 namespace pdr::plot {
 namespace {

@@ -2,9 +2,9 @@
 #include "core/bias/ranksum.hpp"
 #include "core/bias/spearman.hpp"
 #include "core/bias/two_samples.hpp"
-#include "core/numeric/statistics.hpp"
+#include "core/tally/statistics.hpp"
 #include "pg/bias/steps.hpp"
-#include "pg/results.hpp"
+#include "pg/runtime/results.hpp"
 
 namespace pdr::pg {
 

@@ -4,8 +4,8 @@
 #include "core/bias/weights.hpp"
 #include "pg/bias/steps.hpp"
 #include "pg/model/stored.hpp"
-#include "pg/notices.hpp"
-#include "pg/partition.hpp"
+#include "pg/runtime/notices.hpp"
+#include "pg/runtime/partition.hpp"
 
 namespace pdr::pg {
 namespace {

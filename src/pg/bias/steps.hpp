@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "core/bias/parcel.hpp"
-#include "pg/group.hpp"
+#include "pg/fit/group.hpp"
 
 namespace pdr::pg {
 

@@ -1,6 +1,6 @@
 #include "pg/curation/attempt.hpp"
 
-#include "pg/guard.hpp"
+#include "pg/runtime/error_boundary.hpp"
 
 extern "C" {
 #include <access/xact.h>

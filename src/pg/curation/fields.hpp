@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "core/curation/wording.hpp"
-#include "pg/multirange.hpp"
-#include "pg/results.hpp"
+#include "pg/runtime/multirange.hpp"
+#include "pg/runtime/results.hpp"
 
 namespace pdr::pg {
 

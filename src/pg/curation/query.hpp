@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "pg/results.hpp"
+#include "pg/runtime/results.hpp"
 
 extern "C" {
 #include <executor/tuptable.h>

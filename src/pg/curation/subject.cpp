@@ -1,6 +1,6 @@
 #include "pg/curation/subject.hpp"
 
-#include "core/model/column.hpp"
+#include "core/fit/column.hpp"
 
 extern "C" {
 #include <parser/parser.h>

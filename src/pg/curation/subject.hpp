@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "core/curation/judge.hpp"
-#include "pg/arguments.hpp"
+#include "pg/runtime/arguments.hpp"
 
 extern "C" {
 #include <access/tupdesc.h>

@@ -3,9 +3,9 @@
 
 #include "core/joint/region.hpp"
 #include "pg/joint/stored.hpp"
-#include "pg/multirange.hpp"
-#include "pg/notices.hpp"
-#include "pg/results.hpp"
+#include "pg/runtime/multirange.hpp"
+#include "pg/runtime/notices.hpp"
+#include "pg/runtime/results.hpp"
 
 namespace pdr::pg {
 namespace {

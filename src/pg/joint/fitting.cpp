@@ -1,5 +1,5 @@
 // The type pdr_model2d, and the aggregates that make one: pdr_fit and pdr_merge.
-#include "pg/group.hpp"
+#include "pg/fit/group.hpp"
 #include "pg/joint/stored.hpp"
 #include "pg/model/merge.hpp"
 #include "pg/model/type.hpp"

@@ -1,9 +1,9 @@
 // The window functions on two columns: of a point, and of x with a `given`.
+#include "core/fit/column.hpp"
 #include "core/joint/rows.hpp"
-#include "core/model/column.hpp"
 #include "pg/joint/stored.hpp"
-#include "pg/notices.hpp"
-#include "pg/partition.hpp"
+#include "pg/runtime/notices.hpp"
+#include "pg/runtime/partition.hpp"
 
 namespace pdr::pg {
 namespace {

@@ -1,9 +1,9 @@
 // What a stored model says of its column as a whole.
-#include "core/model/curve.hpp"
-#include "core/model/summary.hpp"
+#include "core/fit/curve.hpp"
+#include "core/fit/summary.hpp"
 #include "pg/model/stored.hpp"
-#include "pg/multirange.hpp"
-#include "pg/results.hpp"
+#include "pg/runtime/multirange.hpp"
+#include "pg/runtime/results.hpp"
 
 namespace pdr::pg {
 namespace {

@@ -8,9 +8,9 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/base/bytes.hpp"
 #include "core/base/memory.hpp"
-#include "core/model/bytes.hpp"
-#include "pg/guard.hpp"
+#include "pg/runtime/error_boundary.hpp"
 
 namespace pdr::pg {
 

@@ -7,8 +7,8 @@
 #include <optional>
 #include <utility>
 
-#include "core/model/bytes.hpp"
-#include "pg/arguments.hpp"
+#include "core/base/bytes.hpp"
+#include "pg/runtime/arguments.hpp"
 
 extern "C" {
 #include <access/xact.h>

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/model/codec.hpp"
-#include "pg/group.hpp"
+#include "pg/fit/group.hpp"
 #include "pg/model/stored.hpp"
 
 extern "C" {

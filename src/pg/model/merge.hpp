@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-#include "pg/arguments.hpp"
+#include "pg/runtime/arguments.hpp"
 
 namespace pdr::pg {
 

@@ -2,7 +2,7 @@
 #include "core/model/preface.hpp"
 #include "pg/model/memo.hpp"
 #include "pg/model/stored.hpp"
-#include "pg/notices.hpp"
+#include "pg/runtime/notices.hpp"
 
 namespace pdr::pg {
 namespace {

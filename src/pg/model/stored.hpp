@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "core/model/model.hpp"
-#include "pg/arguments.hpp"
 #include "pg/model/cache.hpp"
+#include "pg/runtime/arguments.hpp"
 
 namespace pdr::pg {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "pg/arguments.hpp"
+#include "pg/runtime/arguments.hpp"
 
 namespace pdr::pg {
 

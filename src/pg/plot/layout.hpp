@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/plot/chart.hpp"
-#include "pg/arguments.hpp"
+#include "pg/runtime/arguments.hpp"
 
 namespace pdr::pg {
 

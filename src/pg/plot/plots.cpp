@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "core/model/compare.hpp"
+#include "core/fit/compare.hpp"
 #include "pg/model/stored.hpp"
 #include "pg/plot/layout.hpp"
-#include "pg/results.hpp"
+#include "pg/runtime/results.hpp"
 
 extern "C" {
 #include <mb/pg_wchar.h>

@@ -1,0 +1,54 @@
+// Discrete ranking for names. Two names are one category if they have the same bytes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/bytes.hpp"
+#include "core/base/memory.hpp"
+#include "core/tally/sort.hpp"
+
+namespace pdr {
+
+// Counts the rows of each category. Categories are numbered as they first appear.
+class Categories {
+ public:
+  Index add(std::string_view name, double count = 1);
+
+  [[nodiscard]] std::size_t size() const { return counts_.size(); }
+  [[nodiscard]] double rows() const { return rows_; }
+  [[nodiscard]] std::string_view name(Index i) const {
+    const std::size_t start = i == 0 ? 0 : ends_[i - 1];
+    return {names_.data() + start, ends_[i] - start};
+  }
+
+  // Of each category.
+  [[nodiscard]] Vector<double> ranks() const;
+
+  // The fewest categories that hold this fraction of the rows, ties included. The commonest come
+  // first, and those that tie are in the order of their bytes. There must be rows.
+  [[nodiscard]] Vector<Index> most_probable(double fraction) const;
+
+  // For the way from a parallel worker. This is not a stored form.
+  void write(ByteWriter& writer) const;
+  void add(ByteReader reader);
+
+ private:
+  struct Slot {
+    std::uint32_t hash;
+    Index category;
+  };
+
+  static constexpr Index kFree = UINT32_MAX;
+
+  void grow();
+
+  Vector<Slot> slots_;  // a hash table that is at most half full
+  Vector<char> names_;  // end to end
+  Vector<std::size_t> ends_;
+  Vector<double> counts_;
+  double rows_ = 0;
+};
+
+}  // namespace pdr

@@ -1,0 +1,225 @@
+#include "core/gauss/kernels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/gauss/kernels.cpp"
+#include <hwy/foreach_target.h>  // must come before highway.h
+// Included once for each target:
+#include <hwy/highway.h>
+
+#include "core/base/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pdr::gauss::HWY_NAMESPACE {
+
+using namespace pdr::HWY_NAMESPACE;
+
+// Partial sums are closed this often, so rounding does not build up over millions of sources.
+constexpr std::size_t kChunk = 4096;
+
+HWY_INLINE Vec exponent(Vec t, Vec x, Vec h, Vec shift) {
+  const Vec u = hn::Div(hn::Sub(t, x), h);
+  return hn::MulAdd(hn::Mul(u, splat(-0.5)), u, shift);
+}
+
+HWY_INLINE Vec from_centre(Vec x, Centre centre, double h) {
+  return hn::Div(hn::Sub(hn::Sub(x, splat(centre.high)), splat(centre.low)), splat(h));
+}
+
+void sum_pairs(Doubles x, Doubles w, double h, double* sums) {
+  using Padded = std::array<double, kMostForPairs>;
+  const std::size_t n = x.size();
+  const std::size_t padded = (n + lanes() - 1) / lanes() * lanes();
+  Padded at;
+  Padded weight;
+  Padded from_below;
+  for (std::size_t i = 0; i < padded; ++i) {
+    at[i] = x[std::min(i, n - 1)];
+    weight[i] = i < n ? w[i] : 0;
+    from_below[i] = 0;
+  }
+  // Each pair's kernel is computed once and added to both its ends. A row takes three passes,
+  // because short loops overlap their steps far better than one long one.
+  Padded kernels;
+  for (std::size_t i = 0; i < n; ++i) {
+    const std::size_t first = (i + 1) & ~(lanes() - 1);
+    for (std::size_t j = first; j < padded; j += lanes()) {
+      store(exponent(splat(at[i]), load(&at[j]), splat(h), splat(0)), &kernels[j]);
+    }
+    for (std::size_t j = first; j < padded; j += lanes()) {
+      store(exp_down(load(&kernels[j])), &kernels[j]);
+    }
+    Vec from_above = splat(0);
+    for (std::size_t j = first; j < padded; j += lanes()) {
+      Vec k = load(&kernels[j]);
+      if (j <= i) k = hn::IfThenZeroElse(hn::FirstN(Tag(), i + 1 - j), k);
+      from_above = hn::MulAdd(k, load(&weight[j]), from_above);
+      store(hn::MulAdd(k, splat(weight[i]), load(&from_below[j])), &from_below[j]);
+    }
+    sums[i] = total(from_above);
+  }
+  for (std::size_t i = 0; i < n; ++i) sums[i] += from_below[i];
+}
+
+double sum_directly(Doubles x, Doubles w, double h, double t, double shift) {
+  double sum = 0;
+  for (std::size_t start = 0; start < x.size(); start += kChunk) {
+    if (start > 0) poll();
+    const std::size_t end = std::min(x.size(), start + kChunk);
+    Vec part = splat(0);
+    for (std::size_t i = start; i < end; i += lanes()) {
+      const Vec k = exp_down(exponent(splat(t), load_or(x, i, x.back()), splat(h), splat(shift)));
+      part = hn::MulAdd(k, load_or(w, i, 0), part);
+    }
+    sum += total(part);
+  }
+  return sum;
+}
+
+// Four vectors at a time here and in evaluate(), to hide the latency of each chain of products.
+void add_moments(Doubles x, Doubles w, double h, Centre centre, Series& moments) {
+  const std::size_t step = lanes();
+  std::array<double, kTerms * kMostLanes> sums;
+  for (std::size_t k = 0; k < kTerms; ++k) store(splat(0), &sums[k * step]);
+  for (std::size_t i = 0; i < x.size(); i += 4 * step) {
+    const Vec s0 = from_centre(load_or(x, i, x[0]), centre, -h);
+    const Vec s1 = from_centre(load_or(x, i + step, x[0]), centre, -h);
+    const Vec s2 = from_centre(load_or(x, i + 2 * step, x[0]), centre, -h);
+    const Vec s3 = from_centre(load_or(x, i + 3 * step, x[0]), centre, -h);
+    Vec p0 = load_or(w, i, 0);
+    Vec p1 = load_or(w, i + step, 0);
+    Vec p2 = load_or(w, i + 2 * step, 0);
+    Vec p3 = load_or(w, i + 3 * step, 0);
+    for (std::size_t k = 0; k < kTerms; ++k) {
+      const Vec power = hn::Add(hn::Add(p0, p1), hn::Add(p2, p3));
+      store(hn::Add(load(&sums[k * step]), power), &sums[k * step]);
+      p0 = hn::Mul(p0, s0);
+      p1 = hn::Mul(p1, s1);
+      p2 = hn::Mul(p2, s2);
+      p3 = hn::Mul(p3, s3);
+    }
+  }
+  for (std::size_t k = 0; k < kTerms; ++k) moments[k] += total(load(&sums[k * step]));
+}
+
+Series moments(Doubles x, Doubles w, double h, Centre centre) {
+  Series sums{};
+  for (std::size_t start = 0; start < x.size(); start += kChunk) {
+    if (start > 0) poll();
+    const std::size_t size = std::min(kChunk, x.size() - start);
+    add_moments(x.subspan(start, size), w.subspan(start, size), h, centre, sums);
+  }
+  return sums;
+}
+
+void translate(const Series& moments, const double* derivatives, Series& polynomial) {
+  const std::size_t step = lanes();
+  for (std::size_t l = 0; l < kTerms; l += 3 * step) {
+    Vec a = splat(0);
+    Vec b = splat(0);
+    Vec c = splat(0);
+    for (std::size_t k = kTerms; k-- > 0;) {
+      const Vec moment = splat(moments[k]);
+      a = hn::MulAdd(moment, load(derivatives + k + l), a);
+      b = hn::MulAdd(moment, load(derivatives + k + l + step), b);
+      c = hn::MulAdd(moment, load(derivatives + k + l + 2 * step), c);
+    }
+    store(hn::Add(a, load(&polynomial[l])), &polynomial[l]);
+    store(hn::Add(b, load(&polynomial[l + step])), &polynomial[l + step]);
+    store(hn::Add(c, load(&polynomial[l + 2 * step])), &polynomial[l + 2 * step]);
+  }
+}
+
+void evaluate(const Series& coefficients, Doubles t, double h, Centre centre, double* sums) {
+  const std::size_t step = lanes();
+  const std::span<double> out(sums, t.size());
+  for (std::size_t i = 0; i < t.size(); i += 4 * step) {
+    const Vec t0 = from_centre(load_or(t, i, t[0]), centre, h);
+    const Vec t1 = from_centre(load_or(t, i + step, t[0]), centre, h);
+    const Vec t2 = from_centre(load_or(t, i + 2 * step, t[0]), centre, h);
+    const Vec t3 = from_centre(load_or(t, i + 3 * step, t[0]), centre, h);
+    Vec p0 = splat(0);
+    Vec p1 = p0;
+    Vec p2 = p0;
+    Vec p3 = p0;
+    for (std::size_t k = kTerms; k-- > 0;) {
+      const Vec coefficient = splat(coefficients[k]);
+      p0 = hn::MulAdd(p0, t0, coefficient);
+      p1 = hn::MulAdd(p1, t1, coefficient);
+      p2 = hn::MulAdd(p2, t2, coefficient);
+      p3 = hn::MulAdd(p3, t3, coefficient);
+    }
+    store_within(p0, out, i);
+    store_within(p1, out, i + step);
+    store_within(p2, out, i + 2 * step);
+    store_within(p3, out, i + 3 * step);
+    if (i % kChunk == 0 && i > 0) poll();
+  }
+}
+
+}  // namespace pdr::gauss::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pdr::gauss {
+namespace {
+
+constexpr Series kInverseFactorials = [] {
+  Series inverses{};
+  long double inverse = 1;
+  for (std::size_t k = 0; k < kTerms; inverse /= ++k) inverses[k] = static_cast<double>(inverse);
+  return inverses;
+}();
+
+// The derivatives of exp(-u^2 / 2) at each whole offset, by Hermite's recurrence.
+const auto kDerivatives = [] {
+  std::array<std::array<double, 2 * kTerms>, 2 * kFarthestCell + 1> table{};
+  for (int offset = -kFarthestCell; offset <= kFarthestCell; ++offset) {
+    long double previous = 0;
+    long double current = std::exp(-0.5L * offset * offset);
+    for (std::size_t order = 0; order < 2 * kTerms; ++order) {
+      table[offset + kFarthestCell][order] = static_cast<double>(current);
+      previous = std::exchange(current, -offset * current - order * previous);
+    }
+  }
+  return table;
+}();
+
+Series over_factorials(Series series) {
+  for (std::size_t k = 0; k < kTerms; ++k) series[k] *= kInverseFactorials[k];
+  return series;
+}
+
+}  // namespace
+
+HWY_EXPORT(sum_pairs);
+HWY_EXPORT(sum_directly);
+HWY_EXPORT(moments);
+HWY_EXPORT(translate);
+HWY_EXPORT(evaluate);
+
+void sum_pairs(Doubles x, Doubles w, double h, double* sums) {
+  HWY_DYNAMIC_DISPATCH(sum_pairs)(x, w, h, sums);
+}
+
+double sum_directly(Doubles x, Doubles w, double h, double t, double shift) {
+  return HWY_DYNAMIC_DISPATCH(sum_directly)(x, w, h, t, shift);
+}
+
+Series moments(Doubles x, Doubles w, double h, Centre centre) {
+  return over_factorials(HWY_DYNAMIC_DISPATCH(moments)(x, w, h, centre));
+}
+
+void translate(const Series& moments, int offset, Series& polynomial) {
+  HWY_DYNAMIC_DISPATCH(translate)(moments, kDerivatives[offset + kFarthestCell].data(), polynomial);
+}
+
+void evaluate(const Series& polynomial, Doubles t, double h, Centre centre, double* sums) {
+  HWY_DYNAMIC_DISPATCH(evaluate)(over_factorials(polynomial), t, h, centre, sums);
+}
+
+}  // namespace pdr::gauss
+#endif

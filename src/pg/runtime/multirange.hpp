@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/fit/ranges.hpp"
+#include "pg/runtime/postgres.hpp"
+
+namespace pdr::pg {
+
+// Both print each number as the shortest decimal that reads back as it, which is how it was typed.
+Datum numrange_of(double low, double high);
+Datum nummultirange_of(const Ranges& ranges);
+
+}  // namespace pdr::pg
