@@ -13,9 +13,9 @@ OBJS = $(SOURCES:$(ROOT)/src/%.cpp=$(OBJECTS)/%.o)
 SUBJECTS := fit model category joint conditional bias plot curation runtime
 pieces_in = $(foreach subject,$(SUBJECTS),$(sort $(wildcard $(1)/$(subject)/*.sql)))
 SQL_PIECES := $(ROOT)/src/sql/header.sql $(call pieces_in,$(ROOT)/src/sql)
-DATA_built = pdr--$(PDR_VERSION).sql
-# Earlier releases' install scripts, and the scripts that update them.
-DATA = $(wildcard $(ROOT)/src/sql/released/*.sql)
+# Each folder FROM--TO holds the pieces of one update script.
+UPDATES := $(notdir $(wildcard $(ROOT)/src/sql/updates/*--*))
+DATA_built = pdr--$(PDR_VERSION).sql $(UPDATES:%=pdr--%.sql)
 REGRESS = $(sort $(basename $(notdir $(wildcard $(ROOT)/sql/*.sql))))
 REGRESS_OPTS = --inputdir=$(ROOT) --load-extension=pdr --encoding=UTF8 --no-locale
 EXTRA_CLEAN = objects
@@ -38,8 +38,14 @@ $(OBJECTS)/%.o: $(ROOT)/src/%.cpp $(ROOT)/cxxflags.txt
 	@mkdir -p $(@D)
 	$(COMPILER) $(CPPFLAGS) -c -o $@ $<
 
-$(DATA_built): $(ROOT)/src/sql/expand.awk $(SQL_PIECES) $(dir $(SQL_PIECES))
-	awk -f $< $(SQL_PIECES) > $@
+# The folders too, so that removing a piece counts as a change.
+$(DATA_built): $(shell find $(ROOT)/src/sql)
+
+pdr--$(PDR_VERSION).sql:
+	awk -f $(ROOT)/src/sql/expand.awk $(SQL_PIECES) > $@
+
+$(UPDATES:%=pdr--%.sql): pdr--%.sql:
+	awk -f $(ROOT)/src/sql/expand.awk $(sort $(wildcard $(ROOT)/src/sql/updates/$*/*.sql)) > $@
 
 # The committed files, as PGXN takes them.
 .PHONY: dist

@@ -1,0 +1,1 @@
+\echo Use "ALTER EXTENSION pdr UPDATE" to load this file. \quit
