@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "core/base/math.hpp"
+
 namespace pdr {
 namespace {
 
@@ -22,7 +24,7 @@ double nearest_whole(double x) { return x + 0x1p52 - 0x1p52; }
 
 double power_of_ten(int exponent) {
   return exponent >= 0 && exponent <= kMostExactDecimals ? kPowersOfTen[exponent]
-                                                         : std::pow(10.0, exponent);
+                                                         : math::pow(10.0, exponent);
 }
 
 int decimal_places(Doubles values) {

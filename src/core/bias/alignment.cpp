@@ -8,6 +8,7 @@
 #include <string>
 
 #include "core/base/error.hpp"
+#include "core/base/math.hpp"
 
 namespace pdr {
 namespace {
@@ -59,7 +60,7 @@ constexpr auto entropy_of = [](auto column) {
   const double total = std::accumulate(column.begin(), column.end(), 0.0);
   double bits = 0;
   for (const double count : column) {
-    if (count > 0) bits += count / total * std::log2(total / count);
+    if (count > 0) bits += count / total * math::log2(total / count);
   }
   return bits;
 };
@@ -178,7 +179,7 @@ std::optional<double> Alignment::entropy() const { return mean_over_columns(coun
 std::optional<double> Alignment::neff() const {
   if (method_ == Neff::distinct) return mean_over_columns(counts_, distinct_in);
   return mean_over_columns(weighted_counts(), [](auto column) {
-    return std::min<double>(std::exp2(entropy_of(column)), kGap);
+    return std::min<double>(math::exp2(entropy_of(column)), kGap);
   });
 }
 

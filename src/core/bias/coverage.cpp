@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/error.hpp"
+#include "core/base/math.hpp"
 #include "core/bias/two_samples.hpp"
 
 namespace pdr {
@@ -20,7 +21,7 @@ Uncovered uncovered_by(const Sample& sample, const Fit& target) {
   const double longest_by_chance =
       target.options().discrete
           ? 0
-          : std::log(100 * sample.rows) / std::log1p(sample.rows / wanted.rows);
+          : math::log(100 * sample.rows) / math::log1p(sample.rows / wanted.rows);
 
   Uncovered uncovered;
   double most_rows = 0;

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "core/base/math.hpp"
 #include "core/bias/two_samples.hpp"
 
 namespace pdr {
@@ -26,7 +27,7 @@ double log_of_far_tails(double z) {
   LaplaceTerms terms{z};
   const double ratio =
       boost::math::tools::continued_fraction_b(terms, std::numeric_limits<double>::epsilon());
-  return std::log(std::numbers::sqrt2 * std::numbers::inv_sqrtpi / ratio) - z * z / 2;
+  return math::log(std::numbers::sqrt2 * std::numbers::inv_sqrtpi / ratio) - z * z / 2;
 }
 
 }  // namespace
@@ -52,7 +53,7 @@ RankSum rank_sum(const Sample& sample, const Sample& other) {
       .auc = (pairs + lead) / (2 * pairs),
       .z = z,
       .p = p,
-      .log10_p = p > 1e-300 ? std::log10(p) : log_of_far_tails(std::abs(z)) / std::numbers::ln10};
+      .log10_p = p > 1e-300 ? math::log10(p) : log_of_far_tails(std::abs(z)) / std::numbers::ln10};
 }
 
 }  // namespace pdr

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/base/error.hpp"
+#include "core/base/math.hpp"
 
 namespace pdr {
 namespace {
@@ -41,7 +42,8 @@ struct Stratum {
 // where one row can be far from the next.
 Vector<Stratum> strata_of(const Sample& sample, Doubles loads, bool one_value_each) {
   const auto room_after = [&](double below) {
-    return one_value_each ? 0 : std::pow(std::max(1.0, std::min(below, sample.rows - below)), 0.75);
+    return one_value_each ? 0
+                          : math::pow(std::max(1.0, std::min(below, sample.rows - below)), 0.75);
   };
   Vector<Stratum> strata;
   double rows_below = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/math.hpp"
+
 namespace pdr {
 namespace {
 
@@ -11,7 +13,7 @@ using crossings::Side;
 // Rows whose sum over the others is less than a tie's width are lone. Their joint scores order
 // them.
 constexpr double kTied = Strip::kTied;
-const double kLoneScore = -std::log(-std::log(kTied));
+const double kLoneScore = -math::log(-math::log(kTied));
 
 // With next to no other weight, a share of it is rounding error.
 constexpr double kFewestRows = 1.01;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/base/decimal.hpp"
+#include "core/base/math.hpp"
 
 namespace pdr {
 namespace {
@@ -62,7 +63,8 @@ void Bulk::measure() {
   if (half_width_ == 0) half_width_ = std::max(axis_.rounding_step / 2, kTiniest);
   folds_ = low() > 0 && !axis_.period && !axis_.runs_to_zero;
   if (!folds_) return;
-  fold_discount_ = std::log(kFar) / std::max(std::log(kFar), std::log(high()) - std::log(low()));
+  fold_discount_ =
+      math::log(kFar) / std::max(math::log(kFar), math::log(high()) - math::log(low()));
 }
 
 Bulk::Gap Bulk::gap_between(double x, double edge) const {
@@ -107,7 +109,7 @@ double Bulk::distance(double x) const {
 double Bulk::reach(double x) const {
   const Gap gap = gap_to(x);
   if (!folds_) return 1 + gap.widths;
-  const double fold = std::pow(gap.fold, fold_discount_);
+  const double fold = math::pow(gap.fold, fold_discount_);
   return axis_.is_log || low() == high() ? fold : std::max(fold, 1 + gap.widths);
 }
 

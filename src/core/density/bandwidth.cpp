@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/base/math.hpp"
 #include "core/base/text.hpp"
 #include "core/density/selectors.hpp"
 #include "core/tally/statistics.hpp"
@@ -26,7 +27,7 @@ double scaled_spread(const Sample& sample, double p, double factor) {
 }
 
 double normal_bandwidth(const Sample& sample) {
-  return positive_and_finite(1.06 * std::pow(sample.rows, -0.2) * moments_of(sample).sd);
+  return positive_and_finite(1.06 * math::pow(sample.rows, -0.2) * moments_of(sample).sd);
 }
 
 double selected_bandwidth(const Sample& sample, Selector selector) {
@@ -43,7 +44,7 @@ double selected_bandwidth(const Sample& sample, Selector selector) {
 }  // namespace
 
 double iqr_bandwidth(const Sample& sample) {
-  const double shrink = std::pow(sample.rows, -0.2);
+  const double shrink = math::pow(sample.rows, -0.2);
   if (const double h = scaled_spread(sample, 0.25, 0.79 * shrink); h > 0) return h;
   // Wider quantiles come before the standard deviation, which one typo would set.
   for (const double p : {1.0 / 8, 1.0 / 16, 1.0 / 32, 1.0 / 64}) {

@@ -5,6 +5,7 @@
 #include <limits>
 #include <numbers>
 
+#include "core/base/math.hpp"
 #include "core/tally/search.hpp"
 
 namespace pdr {
@@ -23,7 +24,7 @@ double sag_over(double g, double kernels) { return 0.0558 * kernels * g * g; }
 // so over a gap of g bandwidths ln S rises at most g^2 / 8 above its ends.
 double ceiling_over(double g, double one_end, double other_end) {
   return (1 + 1e-9) *
-         std::min(one_end + other_end, std::max(one_end, other_end) * std::exp(g * g / 8));
+         std::min(one_end + other_end, std::max(one_end, other_end) * math::exp(g * g / 8));
 }
 
 }  // namespace
@@ -80,8 +81,8 @@ double Gaussian::half_gap(double t, std::size_t below, std::size_t above) const 
 // `relative_sum` is S over the kernel of the nearest row.
 double Gaussian::score_from(double half_gap, double relative_sum) const {
   const double u = half_gap / h_ * 2;
-  if (u > kRemote) return 2 * (std::log(h_) - std::log(half_gap)) - std::numbers::ln2;
-  return -std::log(std::max(u * u / 2 - std::log(relative_sum), -std::log(kIsolated)));
+  if (u > kRemote) return 2 * (math::log(h_) - math::log(half_gap)) - std::numbers::ln2;
+  return -math::log(std::max(u * u / 2 - math::log(relative_sum), -math::log(kIsolated)));
 }
 
 double Gaussian::isolated_score(double t, std::size_t below, std::size_t above) const {

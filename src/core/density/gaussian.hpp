@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/math.hpp"
 #include "core/density/estimator.hpp"
 #include "core/density/rescaled.hpp"
 #include "core/gauss/sum.hpp"
@@ -27,7 +28,7 @@ class Gaussian final : public Estimator {
 
   // The sum of exp(-u^2 / 2) over all rows, at one of the sample's values and anywhere.
   [[nodiscard]] double sum_of(std::size_t i) const {
-    return 1 + (scores_[i] >= 0 ? scores_[i] : std::exp(-std::exp(-scores_[i])));
+    return 1 + (scores_[i] >= 0 ? scores_[i] : math::exp(-math::exp(-scores_[i])));
   }
   double sum_at(double x) { return sum_.at(x * unit_); }
 

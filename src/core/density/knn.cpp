@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/base/math.hpp"
+
 namespace pdr {
 namespace {
 
@@ -15,7 +17,7 @@ Knn::Knn(const Sample& sample, std::optional<double> k)
     : rescaled_(sample),
       rows_(sample.rows),
       k_(std::clamp(k.value_or(std::floor(rows_ / 50)), 2.0, rows_)),
-      spread_(std::sqrt(2 * std::log(rows_ / (kLeastKernel * (k_ - 1))))),
+      spread_(std::sqrt(2 * math::log(rows_ / (kLeastKernel * (k_ - 1))))),
       neighbours_(rescaled_.sample()),
       sum_(rescaled_.sample(), std::sqrt(spread_ * spread_ + 60)),
       widths_(neighbours_.distances_from_values(k_)),
@@ -37,15 +39,15 @@ double Knn::width_at(double t, double k) const {
 
 double Knn::score_from(double sum, double width) const {
   const double relative = sum / rows_ * (narrowest_ / width);
-  if (std::isnormal(relative)) return std::log(relative);
-  return std::log(sum / rows_) + std::log(narrowest_) - std::log(width);
+  if (std::isnormal(relative)) return math::log(relative);
+  return math::log(sum / rows_) + math::log(narrowest_) - math::log(width);
 }
 
 double Knn::density_from(double score) const {
-  const double relative = std::exp(score);
+  const double relative = math::exp(score);
   const double peak = kKernelPeak * rescaled_.unit();
   if (relative > 1e-290) return relative * peak / narrowest_;
-  return peak * std::exp(score - std::log(narrowest_));
+  return peak * math::exp(score - math::log(narrowest_));
 }
 
 double Knn::density_of(std::size_t i) const { return density_from(scores_[i]); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/math.hpp"
 #include "core/density/estimator.hpp"
 #include "core/gauss/pair_kernels.hpp"
 #include "core/tally/search.hpp"
@@ -23,7 +24,7 @@ Derivatives derivatives_from(const std::array<double, 4>& powers) {
 }
 
 PairSums::PairSums(const Sample& sample)
-    : sample_(sample), reach_(std::sqrt(2 * (std::log(sample.rows) + 26))) {}
+    : sample_(sample), reach_(std::sqrt(2 * (math::log(sample.rows) + 26))) {}
 
 PairSums::Sums PairSums::at(double h) {
   const Sample nodes = condensed_for(h);

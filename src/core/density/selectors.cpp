@@ -10,6 +10,7 @@
 #include <limits>
 #include <numbers>
 
+#include "core/base/math.hpp"
 #include "core/density/bandwidth.hpp"
 #include "core/density/close_pairs.hpp"
 #include "core/density/estimator.hpp"
@@ -99,15 +100,15 @@ Slope cross_validation(PairSums& pairs, double rows, Selector selector) {
 Slope plug_in(PairSums& pairs, double rows, double scale) {
   const auto roughness = [=, &pairs](double pilot, std::size_t order) {
     const double sum = pairs.at(pilot * scale).narrow[order];
-    return std::abs(sum) / (rows * (rows - 1) * std::pow(pilot, 2 * order + 1));
+    return std::abs(sum) / (rows * (rows - 1) * math::pow(pilot, 2 * order + 1));
   };
-  const double third = roughness(1.23 * std::pow(rows, -1.0 / 9), 3);
-  const double second = roughness(1.24 * std::pow(rows, -1.0 / 7), 2);
-  const double factor = 1.357 * std::pow(second / third, 1.0 / 7);
+  const double third = roughness(1.23 * math::pow(rows, -1.0 / 9), 3);
+  const double second = roughness(1.24 * math::pow(rows, -1.0 / 7), 2);
+  const double factor = 1.357 * math::pow(second / third, 1.0 / 7);
   return [=](double bandwidth) {
     const double h = bandwidth / scale;
-    const double pilot = factor * std::pow(h, 5.0 / 7);
-    return 1 - std::pow(kRoughness / (rows * roughness(pilot, 2)), 0.2) / h;
+    const double pilot = factor * math::pow(h, 5.0 / 7);
+    return 1 - math::pow(kRoughness / (rows * roughness(pilot, 2)), 0.2) / h;
   };
 }
 
@@ -126,13 +127,13 @@ std::optional<double> most_likely(PairSums& pairs, double lowest, double sd) {
 double oversmoothed(const Sample& sample, double iqr) {
   const double wild = std::max(10.0, std::sqrt(sample.rows)) * iqr;
   const Sample tame = sample.within(quantile(sample, 0.25) - wild, quantile(sample, 0.75) + wild);
-  return std::pow(243 * kRoughness / (35 * sample.rows), 0.2) * moments_of(tame).sd;
+  return math::pow(243 * kRoughness / (35 * sample.rows), 0.2) * moments_of(tame).sd;
 }
 
 std::optional<double> optimum_in_units(const Sample& sample, Selector selector) {
   const double n = sample.rows;
   const double rule = iqr_bandwidth(sample);
-  const double iqr = rule * std::pow(n, 0.2) / 0.79;  // or what stands in for it, where it is 0
+  const double iqr = rule * math::pow(n, 0.2) / 0.79;  // or what stands in for it, where it is 0
 
   // Below half the rounding step a criterion sees only the ties.
   const double lowest = std::max({rounding_step(sample) / 2, tightest_cluster(sample) / 16,

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/base/math.hpp"
+
 namespace pdr {
 namespace {
 
@@ -20,7 +22,7 @@ Variable::Variable(const Sample& sample, double bandwidth, bool scaled)
       bandwidth_(bandwidth),
       pilot_(sample, bandwidth),
       widest_(lone_bandwidth(scaled)),
-      sum_(kernels(), rescaled_.sample().values, std::sqrt(3 * std::log(sample.rows) + 60)),
+      sum_(kernels(), rescaled_.sample().values, std::sqrt(3 * math::log(sample.rows) + 60)),
       scores_(sum_.at_targets()) {
   for (std::size_t i = 0; i < scores_.size(); poll_at(++i)) {
     scores_[i] -= 1;
@@ -34,9 +36,9 @@ double Variable::lone_bandwidth(bool scaled) const {
   if (scaled) {
     double logs = 0;
     for (std::size_t i = 0; i < sample.size(); poll_at(++i)) {
-      logs += sample.counts[i] * std::log(pilot_.sum_of(i));
+      logs += sample.counts[i] * math::log(pilot_.sum_of(i));
     }
-    factor = std::exp(logs / sample.rows / 2);
+    factor = math::exp(logs / sample.rows / 2);
   }
   return std::clamp(bandwidth_ * factor, Limits::denorm_min(), Limits::max());
 }
@@ -133,7 +135,7 @@ double Variable::ceiling_before(std::size_t i) const {
   const Sample& sample = rescaled_.sample();
   const double g = (sample.values[i] - sample.values[i - 1]) / width_for(std::sqrt(sample.rows));
   return own + std::min(at_most(i - 1) + at_most(i),
-                        std::max(at_most(i - 1), at_most(i)) * std::exp(g * g / 8));
+                        std::max(at_most(i - 1), at_most(i)) * math::exp(g * g / 8));
 }
 
 }  // namespace pdr

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/error.hpp"
+#include "core/base/math.hpp"
 #include "core/density/bandwidth.hpp"
 #include "core/density/periodic.hpp"
 
@@ -43,10 +44,10 @@ Fit::Fit(const Sample& sample, const Options& options)
   ranking_ = Ranking(estimator_->scores(), sample_.counts, sample_.rows);
 }
 
-double Fit::position_of(double x) const { return options_.scale == Scale::log ? std::log(x) : x; }
+double Fit::position_of(double x) const { return options_.scale == Scale::log ? math::log(x) : x; }
 
 double Fit::value_at(double position) const {
-  return options_.scale == Scale::log ? std::exp(position) : position;
+  return options_.scale == Scale::log ? math::exp(position) : position;
 }
 
 std::optional<std::size_t> Fit::index_of(double x) const {

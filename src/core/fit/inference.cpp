@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/base/math.hpp"
+
 namespace pdr {
 namespace {
 
@@ -15,7 +17,7 @@ double normal(double distance, double sd, int order = 0, double width = 1) {
   const double u = std::min(std::abs(distance) / sd, 40.0);
   const double q = u * u;
   const double hermite = order == 0 ? 1 : order == 2 ? q - 1 : (q - 6) * q + 3;
-  return hermite * kKernelPeak * std::exp(-q / 2) * std::pow(width / sd, order) / sd;
+  return hermite * kKernelPeak * math::exp(-q / 2) * math::pow(width / sd, order) / sd;
 }
 
 // Lengths are in units of `unit`, so that nothing here depends on the size of the data's own.
@@ -66,7 +68,7 @@ double rows_at(const Fit& fit, double x) {
   return i ? fit.sample().counts[*i] : 0;
 }
 
-double two_sided(double z) { return std::erfc(std::abs(z) / std::numbers::sqrt2); }
+double two_sided(double z) { return math::erfc(std::abs(z) / std::numbers::sqrt2); }
 
 }  // namespace
 

@@ -5,6 +5,8 @@
 #include <limits>
 #include <numbers>
 
+#include "core/base/math.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/gauss/stencil.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
@@ -86,7 +88,7 @@ void combine(const Arguments&... arguments) {
 const Stencil::Values kChebyshev = [] {
   Stencil::Values points{};
   for (std::size_t k = 0; k < points.size(); ++k) {
-    points[k] = -std::cos(std::numbers::pi * (static_cast<double>(k) + 0.5) / Stencil::kPoints);
+    points[k] = -math::cos(std::numbers::pi * (static_cast<double>(k) + 0.5) / Stencil::kPoints);
   }
   return points;
 }();

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/math.hpp"
 #include "core/tally/search.hpp"
 
 namespace pdr {
@@ -34,7 +35,7 @@ class GaussSum::MomentCache {
 };
 
 GaussSum::GaussSum(const Sample& sample, double h)
-    : sample_(sample), h_(h), reach_(std::sqrt(2 * (std::log(sample.rows) + 32.3))) {}
+    : sample_(sample), h_(h), reach_(std::sqrt(2 * (math::log(sample.rows) + 32.3))) {}
 
 // Past 2^46 bandwidths from zero a cell has room for only about a hundred different doubles, so
 // direct sums serve there and no index overflows.

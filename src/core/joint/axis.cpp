@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/base/math.hpp"
 #include "core/joint/spread.hpp"
 #include "core/tally/sort.hpp"
 
@@ -25,7 +26,7 @@ Square translation_for(double radius, int offset) {
   for (std::size_t source = 0; source < kTerms; ++source) {
     for (std::size_t target = 0; target < kTerms; ++target) {
       const double u = radius * (nodes[source] + 2 * offset - nodes[target]);
-      kernel[source][target] = std::exp(-u * u / 2);
+      kernel[source][target] = math::exp(-u * u / 2);
     }
   }
   // Not add_product(), so that the table is the same whichever SIMD target first asks for it.
@@ -61,7 +62,7 @@ Axis::Axis(Doubles values, Doubles counts, double rows, const Settings& settings
     radius_ = circle_->period / h_ / 2 / static_cast<double>(turn_);
   }
   reach_ = static_cast<int>(
-      std::ceil(std::max(8.0, std::sqrt(2 * (std::log(rows) + 16))) / (2 * radius_)));
+      std::ceil(std::max(8.0, std::sqrt(2 * (math::log(rows) + 16))) / (2 * radius_)));
   if (wraps) {
     for (int offset = -reach_; offset <= reach_; ++offset) {
       own_translations_.push_back(translation_for(radius_, offset));

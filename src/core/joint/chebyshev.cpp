@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/base/math.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/joint/chebyshev.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
@@ -233,7 +235,7 @@ const Series& nodes() {
   static const Series places = [] {
     Series s;
     for (std::size_t k = 0; k < kTerms / 2; ++k) {
-      s[k] = std::cos(std::numbers::pi * (static_cast<double>(k) + 0.5) / kTerms);
+      s[k] = math::cos(std::numbers::pi * (static_cast<double>(k) + 0.5) / kTerms);
       s[k + kTerms / 2] = -s[k];
     }
     return s;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/base/math.hpp"
+
 namespace pdr {
 namespace {
 
@@ -36,7 +38,7 @@ Points within_one_turn(Points points, const std::optional<Circle>& x,
 Vector<double> logs_of(Doubles values, const Options& options) {
   Vector<double> logs(options.scale == Scale::log ? values.size() : 0);
   for (std::size_t i = 0; i < logs.size(); ++i) {
-    logs[i] = std::log(values[i]);
+    logs[i] = math::log(values[i]);
     poll_at(i);
   }
   return logs;
@@ -76,14 +78,14 @@ Point2d JointFit::wrapped(Point2d valid) const {
   return {x_circle_->wrap(valid.x), y_circle_->wrap(valid.y)};
 }
 
-double JointFit::position_of(double x) const { return logs_.empty() ? x : std::log(x); }
+double JointFit::position_of(double x) const { return logs_.empty() ? x : math::log(x); }
 
 double JointFit::value_at(double position) const {
-  return logs_.empty() ? position : std::exp(position);
+  return logs_.empty() ? position : math::exp(position);
 }
 
 double JointFit::sum_of(std::size_t i) const {
-  return 1 + (scores_[i] >= 0 ? scores_[i] : std::exp(-std::exp(-scores_[i])));
+  return 1 + (scores_[i] >= 0 ? scores_[i] : math::exp(-math::exp(-scores_[i])));
 }
 
 double JointFit::sum_at(Point2d position) {

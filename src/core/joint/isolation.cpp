@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/base/math.hpp"
+
 namespace pdr {
 namespace {
 
@@ -72,10 +74,10 @@ struct Isolation::Search {
       const double squared = u * u + v * v;
       if (i == skip || !matters(squared)) continue;
       if (squared < nearest) {
-        relative_sum = relative_sum * std::exp((squared - nearest) / 2) + tree.points_.w[i];
+        relative_sum = relative_sum * math::exp((squared - nearest) / 2) + tree.points_.w[i];
         nearest = squared;
       } else {
-        relative_sum += tree.points_.w[i] * std::exp((nearest - squared) / 2);
+        relative_sum += tree.points_.w[i] * math::exp((nearest - squared) / 2);
       }
     }
   }
@@ -136,10 +138,10 @@ double Isolation::score(Point2d at, std::size_t skip) const {
     search.visit(nodes_);
     if (search.nearest == HUGE_VAL) continue;
     if (shift > 0 || search.nearest > kRemote) {
-      return -std::log(search.nearest / 2) - 2 * shift * std::numbers::ln2;
+      return -math::log(search.nearest / 2) - 2 * shift * std::numbers::ln2;
     }
-    return -std::log(
-        std::max(search.nearest / 2 - std::log(search.relative_sum), -std::log(kIsolatedSum)));
+    return -math::log(
+        std::max(search.nearest / 2 - math::log(search.relative_sum), -math::log(kIsolatedSum)));
   }
   return -1e4;  // there is no other row
 }

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "core/base/error.hpp"
+#include "core/base/math.hpp"
 
 namespace pdr {
 namespace {
@@ -123,8 +124,8 @@ class Tracer {
     const Node next = moved(node, direction);
     double part = 0;
     if (!beyond_seam(next)) {
-      const double high = std::log(sum_at(node));
-      part = (high - std::log(threshold_)) / (high - std::log(std::max(sum_at(next), 1e-9)));
+      const double high = math::log(sum_at(node));
+      part = (high - math::log(threshold_)) / (high - math::log(std::max(sum_at(next), 1e-9)));
     }
     return {static_cast<double>(node.x) + part * static_cast<double>(next.x - node.x),
             static_cast<double>(node.y) + part * static_cast<double>(next.y - node.y)};

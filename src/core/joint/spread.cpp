@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/base/math.hpp"
 #include "core/density/bandwidth.hpp"
 #include "core/tally/search.hpp"
 #include "core/tally/statistics.hpp"
@@ -15,7 +16,7 @@ namespace {
 // A small tally with the same quartiles, if an even sample of the rows finds a band round each.
 // The rows outside the bands are lumped together.
 std::optional<Tally> near_quartiles(Doubles values, Doubles counts, double rows) {
-  const double size = std::pow(static_cast<double>(values.size()), 2.0 / 3);
+  const double size = math::pow(static_cast<double>(values.size()), 2.0 / 3);
   const double stride = rows / size;
   Vector<double> sample;
   if (rows == static_cast<double>(values.size())) {
@@ -67,7 +68,7 @@ double bandwidth_of(const Sample& sample) {
   if (sample.values.front() == sample.values.back()) return 0;
   // The one-column rule is a factor times n^(-1/5) times the same spread.
   const bool has_iqr = quantile(sample, 0.25) < quantile(sample, 0.75);
-  const double factor = std::pow(sample.rows, 1.0 / 30) / (has_iqr ? 0.79 * 1.34 : 1.06);
+  const double factor = math::pow(sample.rows, 1.0 / 30) / (has_iqr ? 0.79 * 1.34 : 1.06);
   return std::max(iqr_bandwidth(sample) * factor, std::numeric_limits<double>::denorm_min());
 }
 

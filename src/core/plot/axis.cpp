@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/base/math.hpp"
+
 namespace pdr::plot {
 namespace {
 
@@ -28,7 +30,7 @@ Axis::Axis(const Extent& extent) : extent_(extent) {
 
 // In halves and logarithms, since both the distance and its ratio to the knee may overflow.
 double Axis::squeezed(double from, double to) const {
-  return std::log(finite(to / 2 - from / 2 + knee_)) - std::log(knee_);
+  return math::log(finite(to / 2 - from / 2 + knee_)) - math::log(knee_);
 }
 
 double Axis::place_of(double position) const {
@@ -49,14 +51,14 @@ double Axis::place_of(double position) const {
 
 double Axis::place_of_value(double value) const {
   if (!extent_.log) return place_of(value);
-  return value > 0 ? place_of(std::log(value)) : 0;
+  return value > 0 ? place_of(math::log(value)) : 0;
 }
 
 double Axis::position_at(double place) const {
   const Span& bulk = extent_.bulk;
   const Span& all = extent_.all;
   const auto half_distance = [&](double into_strip, double whole_strip) {
-    return std::max(0.0, std::exp(into_strip / kStrip * whole_strip + std::log(knee_)) - knee_);
+    return std::max(0.0, math::exp(into_strip / kStrip * whole_strip + math::log(knee_)) - knee_);
   };
   if (place < places_.low) {
     const double half = half_distance(places_.low - place, squeezed(all.low, bulk.low));
@@ -70,13 +72,13 @@ double Axis::position_at(double place) const {
 }
 
 double Axis::value_of(double position) const {
-  return extent_.log ? finite(std::exp(position)) : position;
+  return extent_.log ? finite(math::exp(position)) : position;
 }
 
 std::string Axis::label(double value) const {
   const auto& bulk = extent_.bulk;
   const double size = extent_.log ? 1 : std::min(std::abs(value), std::max(-bulk.low, bulk.high));
-  const double shared_digits = std::log10(size / finite(bulk.part(1)));
+  const double shared_digits = math::log10(size / finite(bulk.part(1)));
   return number_text(value, 4 + static_cast<int>(std::clamp(shared_digits, 0.0, 13.0)));
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/error.hpp"
+#include "core/base/math.hpp"
 
 namespace pdr::plot {
 namespace {
@@ -62,7 +63,7 @@ void Layout::check() const {
 Extent Layout::framed(Extent extent) const {
   const auto position = [&](const char* name, double value) {
     if (extent.log && value <= 0) out_of_range(name, value, "above 0 on the log scale");
-    return extent.log ? std::log(value) : value;
+    return extent.log ? math::log(value) : value;
   };
   Span& bulk = extent.bulk;
   const double width = finite(bulk.part(1));

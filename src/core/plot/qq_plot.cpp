@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/base/math.hpp"
 #include "core/plot/marks.hpp"
 #include "core/plot/plots.hpp"
 #include "core/tally/statistics.hpp"
@@ -16,7 +17,7 @@ double normal_score(double row, double rows) {
 
 // The first row whose score is above z.
 double row_above(double z, double rows) {
-  return std::floor(rows * std::erfc(-z / std::numbers::sqrt2) / 2 + 0.5);
+  return std::floor(rows * math::erfc(-z / std::numbers::sqrt2) / 2 + 0.5);
 }
 
 // The line through the quartiles, on which Normal data would lie.

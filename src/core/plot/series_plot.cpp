@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/base/error.hpp"
+#include "core/base/math.hpp"
 #include "core/plot/marks.hpp"
 #include "core/plot/plots.hpp"
 
@@ -13,8 +14,8 @@ namespace {
 std::size_t to_positions(Vector<Point>& points, const SeriesStyle& style) {
   std::size_t kept = 0;
   for (std::size_t i = 0; i < points.size(); poll_at(i++)) {
-    const Point point{style.log_x ? std::log(points[i].x) : points[i].x,
-                      style.log_y ? std::log(points[i].y) : points[i].y};
+    const Point point{style.log_x ? math::log(points[i].x) : points[i].x,
+                      style.log_y ? math::log(points[i].y) : points[i].y};
     if (std::isfinite(point.x) && std::isfinite(point.y)) points[kept++] = point;
   }
   const std::size_t dropped = points.size() - kept;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/base/math.hpp"
 #include "core/base/text.hpp"
 #include "core/plot/axis.hpp"
 #include "core/plot/svg.hpp"
@@ -23,7 +24,7 @@ double decimal(long long digits, int exponent) {
 std::vector<double> even_values(const Span& span, double count, double least_step) {
   const double wanted =
       std::max({span.part(1 / count), least_step, 1e-322, std::max(-span.low, span.high) * 1e-15});
-  const auto exponent = static_cast<int>(std::floor(std::log10(wanted)));
+  const auto exponent = static_cast<int>(std::floor(math::log10(wanted)));
   long long multiple = 1;
   for (const int next : {2, 5, 10}) {
     if (decimal(multiple, exponent) < wanted) multiple = next;
@@ -49,11 +50,11 @@ std::vector<double> Axis::round_values(double count) const {
     for (int i = 0; i <= parts; ++i) values.push_back(span.low + turn / parts * i);
     return values;
   }
-  const double decades = extent_.log ? extent_.bulk.part(1 / std::log(10.0)) : 0;
+  const double decades = extent_.log ? extent_.bulk.part(1 / math::log(10.0)) : 0;
   if (decades < 1) return even_values(span, count, extent_.whole ? 1 : 0);
 
   std::vector<double> values;
-  const Span exponents{extent_.bulk.low / std::log(10.0) - 1, std::log10(span.high) + 1e-9};
+  const Span exponents{extent_.bulk.low / math::log(10.0) - 1, math::log10(span.high) + 1e-9};
   for (const double exponent : even_values(exponents, count + 1, 1)) {
     for (const int multiple : {1, 2, 5}) {
       if (multiple > 1 && 3 * decades > 1.5 * count) break;
@@ -97,7 +98,7 @@ std::vector<Tick> Axis::ticks(double length, bool upright) const {
   for (const Span strip : {Span{0, places_.low}, Span{places_.high, 1}}) {
     if (strip.low == strip.high) continue;
     const double middle = value_of(position_at((strip.low + strip.high) / 2));
-    const double power = std::round(std::log10(std::max(std::abs(middle), 1e-300)));
+    const double power = std::round(math::log10(std::max(std::abs(middle), 1e-300)));
     const double value = std::copysign(decimal(1, static_cast<int>(power)), middle);
     const double place = place_of_value(value);
     if (place > strip.low && place < strip.high) add({place, to_text(value)});
@@ -107,7 +108,7 @@ std::vector<Tick> Axis::ticks(double length, bool upright) const {
 
 std::string number_text(double x, int digits) {
   // Zeros in place of the last digits of a whole number would save no room.
-  if (std::abs(x) >= std::pow(10, digits) && std::abs(x) < 1e15) return to_text(std::round(x));
+  if (std::abs(x) >= math::pow(10, digits) && std::abs(x) < 1e15) return to_text(std::round(x));
   std::array<char, 32> text{};
   const char* end = std::to_chars(text.data(), text.data() + text.size(), x,
                                   std::chars_format::scientific, digits - 1)
