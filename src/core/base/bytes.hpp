@@ -1,4 +1,5 @@
-// The pieces that stored forms are made of. All numbers are little-endian on every machine.
+// The pieces of stored forms, and of an aggregate's state on its way from a parallel worker. All
+// numbers outside arrays are little-endian on every machine.
 #pragma once
 
 #include <algorithm>
@@ -10,6 +11,8 @@
 #include <optional>
 #include <span>
 #include <string_view>
+
+#include "core/base/memory.hpp"
 
 namespace pdr {
 
@@ -56,6 +59,13 @@ class ByteWriter {
   void put_text(std::string_view text);   // its length, then its bytes
   void put_block(std::span<const std::uint64_t> numbers);
 
+  // In this machine's byte order, and so not for stored forms.
+  template <class T>
+  void put_array(const Vector<T>& array) {
+    poll();
+    put_text({reinterpret_cast<const char*>(array.data()), array.size() * sizeof(T)});
+  }
+
  private:
   void put(const void* bytes, std::size_t size);
 
@@ -74,6 +84,15 @@ class ByteReader {
   double real();
   std::string_view text();
   void block(std::span<std::uint64_t> numbers);
+
+  template <class T>
+  Vector<T> array() {
+    poll();
+    const std::string_view bytes = text();
+    Vector<T> array(bytes.size() / sizeof(T));
+    bytes.copy(reinterpret_cast<char*>(array.data()), array.size() * sizeof(T));
+    return array;
+  }
 
  private:
   std::string_view take(std::size_t size);

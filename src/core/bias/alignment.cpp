@@ -183,22 +183,22 @@ std::optional<double> Alignment::neff() const {
   });
 }
 
-void Alignment::write(Parcel& parcel) const {
-  parcel.put_number(sequences_);
-  parcel.put_number(columns_);
-  parcel.put_number(static_cast<std::size_t>(method_));
-  parcel.put_array(counts_);
-  parcel.put_number(blocks_.size());
-  for (const Codes& block : blocks_) parcel.put_array(block);
+void Alignment::write(ByteWriter& writer) const {
+  writer.put_number(sequences_);
+  writer.put_number(columns_);
+  writer.put_number(static_cast<std::size_t>(method_));
+  writer.put_array(counts_);
+  writer.put_number(blocks_.size());
+  for (const Codes& block : blocks_) writer.put_array(block);
 }
 
-void Alignment::merge(ParcelReader& parcel) {
-  const std::size_t sequences = parcel.number();
-  const std::size_t columns = parcel.number();
-  admit(sequences, columns, static_cast<Neff>(parcel.number()));
-  std::ranges::transform(counts_, parcel.array<std::uint32_t>(), counts_.begin(), std::plus());
-  for (std::size_t blocks = parcel.number(); blocks > 0; --blocks) {
-    blocks_.push_back(parcel.array<std::uint8_t>());
+void Alignment::merge(ByteReader& reader) {
+  const std::size_t sequences = reader.number();
+  const std::size_t columns = reader.number();
+  admit(sequences, columns, static_cast<Neff>(reader.number()));
+  std::ranges::transform(counts_, reader.array<std::uint32_t>(), counts_.begin(), std::plus());
+  for (std::size_t blocks = reader.number(); blocks > 0; --blocks) {
+    blocks_.push_back(reader.array<std::uint8_t>());
   }
 }
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/bias/parcel.hpp"
+#include "core/base/bytes.hpp"
 
 namespace pdr {
 
@@ -24,8 +24,8 @@ class Alignment {
   [[nodiscard]] std::optional<double> entropy() const;
   [[nodiscard]] std::optional<double> neff() const;
 
-  void write(Parcel& parcel) const;
-  void merge(ParcelReader& parcel);
+  void write(ByteWriter& writer) const;
+  void merge(ByteReader& reader);
 
  private:
   using Codes = Vector<std::uint8_t>;

@@ -69,15 +69,15 @@ std::optional<double> ContactPrecision::precision() {
   return placed_hits / places;
 }
 
-void ContactPrecision::write(Parcel& parcel) {
+void ContactPrecision::write(ByteWriter& writer) {
   drop_all_but_top();
-  parcel.put_number(top_);
-  scores_.write(parcel);
+  writer.put_number(top_);
+  scores_.write(writer);
 }
 
-void ContactPrecision::merge(ParcelReader& parcel) {
-  set_top(static_cast<std::int64_t>(parcel.number()));
-  scores_.merge(parcel);
+void ContactPrecision::merge(ByteReader& reader) {
+  set_top(static_cast<std::int64_t>(reader.number()));
+  scores_.merge(reader);
 }
 
 }  // namespace pdr

@@ -18,8 +18,8 @@ class ContactPrecision {
   // Empty if no pair counts.
   std::optional<double> precision();
 
-  void write(Parcel& parcel);
-  void merge(ParcelReader& parcel);
+  void write(ByteWriter& writer);
+  void merge(ByteReader& reader);
 
  private:
   void set_top(std::int64_t top);

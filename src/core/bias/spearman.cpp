@@ -55,14 +55,14 @@ std::optional<double> Spearman::correlation() const {
   return std::clamp(dot(x, y) / scale, -1.0, 1.0);
 }
 
-void Spearman::write(Parcel& parcel) const {
-  parcel.put_array(xs_);
-  parcel.put_array(ys_);
+void Spearman::write(ByteWriter& writer) const {
+  writer.put_array(xs_);
+  writer.put_array(ys_);
 }
 
-void Spearman::merge(ParcelReader& parcel) {
-  const auto xs = parcel.array<double>();
-  const auto ys = parcel.array<double>();
+void Spearman::merge(ByteReader& reader) {
+  const auto xs = reader.array<double>();
+  const auto ys = reader.array<double>();
   for (std::size_t i = 0; i < xs.size(); poll_at(i++)) add(xs[i], ys[i]);
 }
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/bias/parcel.hpp"
+#include "core/base/bytes.hpp"
 
 namespace pdr {
 
@@ -15,8 +15,8 @@ class Spearman {
   // Empty unless both columns vary.
   [[nodiscard]] std::optional<double> correlation() const;
 
-  void write(Parcel& parcel) const;
-  void merge(ParcelReader& parcel);
+  void write(ByteWriter& writer) const;
+  void merge(ByteReader& reader);
 
  private:
   Vector<double> xs_;

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-#include "core/bias/parcel.hpp"
+#include "core/model/codec.hpp"
 #include "core/tally/accumulator.hpp"
 
 namespace pdr {
@@ -15,12 +15,12 @@ class TwoSamples {
   Accumulator& side(bool passes) { return sides_[passes ? 1 : 0]; }
   Sample sample(bool passes) { return side(passes).tally().sample(); }
 
-  void write(Parcel& parcel) {
-    for (Accumulator& each : sides_) parcel.put_sample(each.tally().sample());
+  void write(ByteWriter& writer) {
+    for (Accumulator& each : sides_) put_sample(writer, each.tally().sample());
   }
 
-  void merge(ParcelReader& parcel) {
-    for (Accumulator& each : sides_) each.add(parcel.tally());
+  void merge(ByteReader& reader) {
+    for (Accumulator& each : sides_) each.add(read_tally(reader));
   }
 
  private:

@@ -60,6 +60,31 @@ Options stored_options(std::string_view text) {
   }
 }
 
+void put_coded(ByteWriter& writer, const Sample& sample, std::uint64_t coding_number) {
+  writer.put_number(static_cast<std::uint64_t>(sample.invalid));
+  writer.put_number(sample.size());
+  if (sample.empty()) return;
+
+  const Coding coding(coding_number);
+  std::uint64_t previous = coding.key_of(sample.values[0]) - 1;
+  writer.put_number(coding_number);
+  writer.put_number(previous);
+  std::array<std::uint64_t, kBlock> steps;
+  std::array<std::uint64_t, kBlock> repeats;
+  for (std::size_t start = 0; start < sample.size(); start += kBlock) {
+    const std::size_t size = std::min(kBlock, sample.size() - start);
+    for (std::size_t i = 0; i < size; ++i) {
+      const std::uint64_t key = coding.key_of(sample.values[start + i]);
+      steps[i] = key - previous - 1;
+      repeats[i] = static_cast<std::int64_t>(sample.counts[start + i]) - 1;
+      previous = key;
+    }
+    writer.put_block({steps.data(), size});
+    writer.put_block({repeats.data(), size});
+    poll_at(start + size - 1);
+  }
+}
+
 }  // namespace
 
 Encoder::Encoder(const Sample& sample, const Options& options, std::string preface)
@@ -82,28 +107,12 @@ void Encoder::write(char* bytes) const {
 void Encoder::put_content(ByteWriter& writer) const {
   writer.put_text(preface_);
   writer.put_text(options_);
-  writer.put_number(static_cast<std::uint64_t>(sample_.invalid));
-  writer.put_number(sample_.size());
-  if (sample_.empty()) return;
+  put_coded(writer, sample_, coding_);
+}
 
-  const Coding coding(coding_);
-  std::uint64_t previous = coding.key_of(sample_.values[0]) - 1;
-  writer.put_number(coding_);
-  writer.put_number(previous);
-  std::array<std::uint64_t, kBlock> steps;
-  std::array<std::uint64_t, kBlock> repeats;
-  for (std::size_t start = 0; start < sample_.size(); start += kBlock) {
-    const std::size_t size = std::min(kBlock, sample_.size() - start);
-    for (std::size_t i = 0; i < size; ++i) {
-      const std::uint64_t key = coding.key_of(sample_.values[start + i]);
-      steps[i] = key - previous - 1;
-      repeats[i] = static_cast<std::int64_t>(sample_.counts[start + i]) - 1;
-      previous = key;
-    }
-    writer.put_block({steps.data(), size});
-    writer.put_block({repeats.data(), size});
-    poll_at(start + size - 1);
-  }
+void put_sample(ByteWriter& writer, const Sample& sample) {
+  check_rows(sample.invalid);
+  put_coded(writer, sample, Coding::best_for(sample.values));
 }
 
 std::string_view substance_of(std::string_view bytes) {
@@ -113,12 +122,9 @@ std::string_view substance_of(std::string_view bytes) {
   return bytes.substr(bytes.size() - reader.remaining());
 }
 
-StoredTally decode(std::string_view bytes) {
+Tally read_tally(ByteReader& reader) {
   constexpr auto kMostCount = static_cast<std::uint64_t>(kMostRows);
-  verified_content(kModelKind, bytes);
-  ByteReader reader(substance_of(bytes));
-  StoredTally stored{stored_options(reader.text()), {}};
-  Tally& tally = stored.tally;
+  Tally tally;
   const std::uint64_t invalid = reader.number();
   const std::uint64_t distinct = reader.number();
   // A block takes at least two bytes, so a false size cannot claim much memory.
@@ -155,10 +161,18 @@ StoredTally decode(std::string_view bytes) {
       poll_at(start + size - 1);
     }
     tally.rows = static_cast<double>(rows);
-    if (tally.values.front() < stored.options.lowest_valid() ||
-        tally.values.back() > stored.options.highest_valid()) {
-      damaged("it holds a value that is not valid");
-    }
+  }
+  return tally;
+}
+
+StoredTally decode(std::string_view bytes) {
+  verified_content(kModelKind, bytes);
+  ByteReader reader(substance_of(bytes));
+  StoredTally stored{stored_options(reader.text()), read_tally(reader)};
+  const Doubles values = stored.tally.values;
+  if (!values.empty() && (values.front() < stored.options.lowest_valid() ||
+                          values.back() > stored.options.highest_valid())) {
+    damaged("it holds a value that is not valid");
   }
   if (reader.remaining() > 0) damaged("it has bytes after its end");
   return stored;

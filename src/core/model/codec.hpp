@@ -39,6 +39,10 @@ class Encoder {
   std::size_t size_;
 };
 
+// The values and counts alone, as a part of something larger.
+void put_sample(ByteWriter& writer, const Sample& sample);
+Tally read_tally(ByteReader& reader);
+
 // Throws unless the bytes are a whole, consistent model.
 StoredTally decode(std::string_view bytes);
 

@@ -3,7 +3,7 @@
 #include "core/bias/spearman.hpp"
 #include "core/bias/two_samples.hpp"
 #include "core/tally/statistics.hpp"
-#include "pg/bias/steps.hpp"
+#include "pg/runtime/aggregate.hpp"
 #include "pg/runtime/results.hpp"
 
 namespace pdr::pg {
@@ -13,7 +13,7 @@ PDR_FUNCTION(pdr_ranksum_add) {
   if (has_null_argument(fcinfo, 1)) return unchanged_state(fcinfo);
   const double x = CallSite::of(fcinfo).value(1, PG_GETARG_DATUM(1));
   const auto add = [&](TwoSamples& state) { state.side(PG_GETARG_BOOL(2)).add(x); };
-  auto* state = state_in<TwoSamples>(fcinfo, 0);
+  auto* state = state_in<TwoSamples>(fcinfo);
   if (state == nullptr || !state->side(PG_GETARG_BOOL(2)).has_room()) {
     return changed_state<TwoSamples>(fcinfo, add);
   }
@@ -55,7 +55,7 @@ PDR_FUNCTION(pdr_spearman_serialize) { return serialized<Spearman>(fcinfo); }
 PDR_FUNCTION(pdr_spearman_combine) { return combined<Spearman>(fcinfo); }
 
 PDR_FUNCTION(pdr_spearman_final) {
-  return float_result(fcinfo, state_in<Spearman>(fcinfo, 0)->correlation());
+  return float_result(fcinfo, state_in<Spearman>(fcinfo)->correlation());
 }
 
 }  // namespace pdr::pg

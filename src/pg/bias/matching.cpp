@@ -2,10 +2,10 @@
 #include "core/base/error.hpp"
 #include "core/bias/match.hpp"
 #include "core/bias/weights.hpp"
-#include "pg/bias/steps.hpp"
 #include "pg/model/stored.hpp"
 #include "pg/runtime/notices.hpp"
 #include "pg/runtime/partition.hpp"
+#include "pg/runtime/results.hpp"
 
 namespace pdr::pg {
 namespace {

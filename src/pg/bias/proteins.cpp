@@ -1,7 +1,8 @@
 // msa_entropy, msa_neff and contact_precision.
 #include "core/bias/alignment.hpp"
 #include "core/bias/contacts.hpp"
-#include "pg/bias/steps.hpp"
+#include "pg/runtime/aggregate.hpp"
+#include "pg/runtime/results.hpp"
 
 namespace pdr::pg {
 
@@ -18,12 +19,10 @@ PDR_FUNCTION(msa_serialize) { return serialized<Alignment>(fcinfo); }
 PDR_FUNCTION(msa_combine) { return combined<Alignment>(fcinfo); }
 
 PDR_FUNCTION(msa_entropy_final) {
-  return float_result(fcinfo, state_in<Alignment>(fcinfo, 0)->entropy());
+  return float_result(fcinfo, state_in<Alignment>(fcinfo)->entropy());
 }
 
-PDR_FUNCTION(msa_neff_final) {
-  return float_result(fcinfo, state_in<Alignment>(fcinfo, 0)->neff());
-}
+PDR_FUNCTION(msa_neff_final) { return float_result(fcinfo, state_in<Alignment>(fcinfo)->neff()); }
 
 // (state, score, distance, separation, top)
 PDR_FUNCTION(contact_precision_add) {

@@ -19,7 +19,7 @@ struct CategoryGroup : OnHost {
 
 // The state in the first argument, or a new one in the current memory context.
 CategoryGroup& group_with(FunctionCallInfo fcinfo, std::optional<double> fraction) {
-  auto* group = state_in<CategoryGroup>(fcinfo, 0);
+  auto* group = state_in<CategoryGroup>(fcinfo);
   if (group == nullptr) {
     group = new CategoryGroup();
     group->fraction = fraction;
@@ -40,7 +40,7 @@ PDR_FUNCTION(mpr_categories_add) {
 }
 
 PDR_FUNCTION(mpr_categories_serialize) {
-  const auto* group = state_in<CategoryGroup>(fcinfo, 0);
+  const auto* group = state_in<CategoryGroup>(fcinfo);
   ByteWriter measure;
   group->categories.write(measure);
   varlena* bytes = new_varlena(sizeof group->fraction + measure.size());
@@ -66,7 +66,7 @@ PDR_FUNCTION(mpr_categories_combine) {
 }
 
 PDR_FUNCTION(mpr_categories_final) {
-  const auto* group = state_in<CategoryGroup>(fcinfo, 0);
+  const auto* group = state_in<CategoryGroup>(fcinfo);
   if (group == nullptr || !group->fraction || group->categories.size() == 0) PG_RETURN_NULL();
   Vector<Datum> names;
   for (const Index i : group->categories.most_probable(*group->fraction)) {

@@ -9,7 +9,7 @@ namespace {
 // (state, at [, options])
 Datum answer_at(FunctionCallInfo fcinfo, double (Fit::*question)(double)) {
   CallSite& site = CallSite::of(fcinfo);
-  auto* group = state_in<Group>(fcinfo, 0);
+  auto* group = state_in<Group>(fcinfo);
   if (group == nullptr || PG_ARGISNULL(1)) PG_RETURN_NULL();
   Fit fit(group->sample(fcinfo), site.options(fcinfo));
   const double at = site.value(1, PG_GETARG_DATUM(1));
@@ -20,7 +20,7 @@ Datum answer_at(FunctionCallInfo fcinfo, double (Fit::*question)(double)) {
 }  // namespace
 
 PDR_FUNCTION(mpr_interval_final) {
-  auto* group = state_in<Group>(fcinfo, 0);
+  auto* group = state_in<Group>(fcinfo);
   if (group == nullptr || !group->fraction) PG_RETURN_NULL();
   Fit fit(group->sample(fcinfo), *group->options);
   if (fit.empty()) PG_RETURN_NULL();
@@ -29,7 +29,7 @@ PDR_FUNCTION(mpr_interval_final) {
 
 // A model of invalid values alone is kept, so that a merge still counts them.
 PDR_FUNCTION(pdr_fit_final) {
-  auto* group = state_in<Group>(fcinfo, 0);
+  auto* group = state_in<Group>(fcinfo);
   if (group == nullptr) PG_RETURN_NULL();
   const Sample sample = group->sample(fcinfo);
   if (sample.rows + sample.invalid == 0) PG_RETURN_NULL();

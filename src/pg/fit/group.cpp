@@ -44,15 +44,6 @@ varlena* written(const Encoder& encoder, std::size_t prefix) {
 
 }  // namespace
 
-MemoryContext aggregate_memory(FunctionCallInfo fcinfo) {
-  MemoryContext memory = nullptr;
-  if (AggCheckCallContext(fcinfo, &memory) == 0) {
-    throw Error(Fault::bad_argument, "an aggregate's support function was called on its own",
-                "Call the aggregate instead.");
-  }
-  return memory;
-}
-
 std::optional<double> fraction_of(FunctionCallInfo fcinfo, CallSite& site) {
   constexpr int kArgument = 2;
   if (site.type_of(kArgument) != FLOAT8OID) return kDefaultFraction;
@@ -77,7 +68,7 @@ varlena* encoded(const Sample& sample, const Options& options) {
 // (state, x [, fraction or count] [, options])
 PDR_FUNCTION(pdr_group_add) {
   CallSite& site = CallSite::of(fcinfo);
-  auto* group = state_in<Group>(fcinfo, 0);
+  auto* group = state_in<Group>(fcinfo);
   if (group == nullptr || PG_NARGS() > 2) {
     const std::optional<double> fraction = fraction_of(fcinfo, site);
     const Options& options = site.options(fcinfo);
@@ -106,7 +97,7 @@ PDR_FUNCTION(pdr_group_add) {
 
 // The worker sorts its share here, so that the leader only merges.
 PDR_FUNCTION(pdr_group_serialize) {
-  auto* group = state_in<Group>(fcinfo, 0);
+  auto* group = state_in<Group>(fcinfo);
   varlena* bytes = written(Encoder(group->sample(fcinfo), *group->options), sizeof group->fraction);
   std::memcpy(VARDATA(bytes), &group->fraction, sizeof group->fraction);
   PG_RETURN_POINTER(bytes);
@@ -117,7 +108,7 @@ PDR_FUNCTION(pdr_group_serialize) {
 PDR_FUNCTION(pdr_group_deserialize) { return PG_GETARG_DATUM(0); }
 
 PDR_FUNCTION(pdr_group_combine) {
-  auto* group = state_in<Group>(fcinfo, 0);
+  auto* group = state_in<Group>(fcinfo);
   if (!PG_ARGISNULL(1)) {
     const std::string_view bytes = bytes_of(PG_GETARG_DATUM(1));
     std::optional<double> fraction;

@@ -5,18 +5,9 @@
 
 #include "core/fit/ranking.hpp"
 #include "core/tally/accumulator.hpp"
-#include "pg/runtime/arguments.hpp"
+#include "pg/runtime/aggregate.hpp"
 
 namespace pdr::pg {
-
-// The memory of the current group of an aggregate.
-MemoryContext aggregate_memory(FunctionCallInfo fcinfo);
-
-// An aggregate's `internal` state in this argument, or null before its first row.
-template <class State>
-State* state_in(FunctionCallInfo fcinfo, int argument) {
-  return PG_ARGISNULL(argument) ? nullptr : reinterpret_cast<State*>(PG_GETARG_POINTER(argument));
-}
 
 struct Group : OnHost {
   Accumulator values;

@@ -64,7 +64,7 @@ PDR_FUNCTION(pdr_model2d_recv) { return stored_recv(fcinfo, check_model); }
 
 // (state, point [, options])
 PDR_FUNCTION(pdr_points_add) {
-  auto* group = state_in<PointGroup>(fcinfo, 0);
+  auto* group = state_in<PointGroup>(fcinfo);
   const Options* options =
       group == nullptr || PG_NARGS() > 2 ? &CallSite::of(fcinfo).options(fcinfo) : nullptr;
   const MemoryScope scope(aggregate_memory(fcinfo));
@@ -76,13 +76,13 @@ PDR_FUNCTION(pdr_points_add) {
 
 // The worker sorts its share here, so that the leader only merges.
 PDR_FUNCTION(pdr_points_serialize) {
-  auto* group = state_in<PointGroup>(fcinfo, 0);
+  auto* group = state_in<PointGroup>(fcinfo);
   PG_RETURN_POINTER(group->model_of(points_so_far(fcinfo, *group)));
 }
 
 // The second state is still the bytes that pdr_points_serialize wrote.
 PDR_FUNCTION(pdr_points_combine) {
-  auto* group = state_in<PointGroup>(fcinfo, 0);
+  auto* group = state_in<PointGroup>(fcinfo);
   if (!PG_ARGISNULL(1)) {
     const std::string_view bytes = bytes_of(PG_GETARG_DATUM(1));
     const MemoryScope scope(aggregate_memory(fcinfo));
@@ -95,7 +95,7 @@ PDR_FUNCTION(pdr_points_combine) {
 
 // A model of invalid points alone is kept, so that a merge still counts them.
 PDR_FUNCTION(pdr_points_final) {
-  auto* group = state_in<PointGroup>(fcinfo, 0);
+  auto* group = state_in<PointGroup>(fcinfo);
   if (group == nullptr) PG_RETURN_NULL();
   const Points& points = points_so_far(fcinfo, *group);
   if (points.rows + points.invalid == 0) PG_RETURN_NULL();

@@ -33,6 +33,11 @@ inline Field float_field(std::optional<double> x) {
   return x && !std::isnan(*x) ? field(Float8GetDatum(*x)) : Field();
 }
 
+inline Datum float_result(FunctionCallInfo fcinfo, std::optional<double> x) {
+  if (!x) PG_RETURN_NULL();
+  PG_RETURN_FLOAT8(*x);
+}
+
 // The result of a function with OUT parameters or a composite type.
 Datum record_of(FunctionCallInfo fcinfo, Fields fields);
 

@@ -37,9 +37,12 @@ State in_parts(std::size_t rows, Add add) {
   std::array<State, 3> parts;
   for (std::size_t i = rows; i-- > 0;) add(parts[i % 3], i);
   for (const int i : {2, 1}) {
-    Parcel parcel;
-    parts[i].write(parcel);
-    ParcelReader reader(parcel.bytes());
+    ByteWriter measure;
+    parts[i].write(measure);
+    std::string bytes(measure.size(), 0);
+    ByteWriter writer(bytes.data());
+    parts[i].write(writer);
+    ByteReader reader(bytes);
     parts[0].merge(reader);
   }
   return parts[0];
