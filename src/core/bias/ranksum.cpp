@@ -1,6 +1,5 @@
 #include "core/bias/ranksum.hpp"
 
-#include <boost/math/special_functions/erf.hpp>
 #include <boost/math/tools/fraction.hpp>
 #include <cmath>
 #include <limits>
@@ -48,7 +47,7 @@ RankSum rank_sum(const Sample& sample, const Sample& other) {
   const double n = below;
   const double pairs = sample.rows * other.rows;
   const double z = spread > 0 ? lead / std::sqrt(pairs * spread / (n * (n - 1))) : 0;
-  const double p = boost::math::erfc(std::abs(z) / std::numbers::sqrt2);
+  const double p = math::erfc(std::abs(z) / std::numbers::sqrt2);
   return {
       .auc = (pairs + lead) / (2 * pairs),
       .z = z,

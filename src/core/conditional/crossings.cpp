@@ -41,7 +41,7 @@ HWY_INLINE void enclose(const std::array<Series, 4>& at, Fork& fork, std::size_t
     const Vec third = hn::Mul(hn::Sub(end, start), splat(1.0 / 3));
     const Vec sag = hn::Max(hn::Abs(hn::Sub(load(&at[1][j]), hn::Add(start, third))),
                             hn::Abs(hn::Sub(load(&at[2][j]), hn::Sub(end, third))));
-    const Vec margin = hn::MulAdd(hn::Abs(start), splat(1e-6), hn::Add(sag, sag));
+    const Vec margin = mul_add(hn::Abs(start), splat(1e-6), hn::Add(sag, sag));
     low_start = hn::Min(low_start, hn::Sub(start, margin));
     low_end = hn::Min(low_end, hn::Sub(end, margin));
     high_start = hn::Max(high_start, hn::Add(start, margin));
@@ -100,7 +100,7 @@ HWY_INLINE void compare(Vec least, Vec most, double low, double high, std::size_
 
 HWY_INLINE Sides sides_in(const Fork& fork, const Question& q) {
   const auto between = [&](const double& start, const double& end) HWY_ATTR {
-    return hn::MulAdd(load(&start), splat(1 - q.along), hn::Mul(load(&end), splat(q.along)));
+    return mul_add(load(&start), splat(1 - q.along), hn::Mul(load(&end), splat(q.along)));
   };
   Sides sides;
 #pragma GCC unroll 4
@@ -119,10 +119,10 @@ HWY_INLINE Sides sides_in(const Block& block, const Question& q) {
     Vec a_even = splat(0), a_odd = a_even, b_even = a_even, b_odd = a_even;
 #pragma GCC unroll 4
     for (std::size_t k = 0; k < chebyshev::kTerms; k += 2) {
-      a_even = hn::MulAdd(splat(q.basis[k]), load(&block[k][j]), a_even);
-      b_even = hn::MulAdd(splat(q.basis[k]), load(&block[k][next]), b_even);
-      a_odd = hn::MulAdd(splat(q.basis[k + 1]), load(&block[k + 1][j]), a_odd);
-      b_odd = hn::MulAdd(splat(q.basis[k + 1]), load(&block[k + 1][next]), b_odd);
+      a_even = mul_add(splat(q.basis[k]), load(&block[k][j]), a_even);
+      b_even = mul_add(splat(q.basis[k]), load(&block[k][next]), b_even);
+      a_odd = mul_add(splat(q.basis[k + 1]), load(&block[k + 1][j]), a_odd);
+      b_odd = mul_add(splat(q.basis[k + 1]), load(&block[k + 1][next]), b_odd);
     }
     compare(hn::Add(a_even, a_odd), hn::Add(a_even, a_odd), q.low, q.high, j, sides);
     compare(hn::Add(b_even, b_odd), hn::Add(b_even, b_odd), q.low, q.high, next, sides);

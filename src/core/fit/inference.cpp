@@ -44,13 +44,14 @@ class Overlap {
  private:
   [[nodiscard]] double on_a_line(double a, double b, double distance) const {
     if (options_.kernel == Kernel::uniform) return std::max(0.0, 1 - std::abs(distance));
-    const double both = std::hypot(a, b);
+    const double both = math::hypot(a, b);
     const double overlap = normal(distance, both);
     if (options_.adaptive == Adaptive::none || options_.adaptive == Adaptive::knn) return overlap;
     // A row also narrows its neighbours' kernels through the pilot. That takes a^2 / 2 times the
     // second derivative of a Normal of variance a^2 + pilot^2 from its own.
-    return overlap - normal(distance, std::hypot(both, pilot_), 2, both) / 2 +
-           normal(distance, std::hypot(both, pilot_, pilot_), 4, std::sqrt(a * b)) / 4;
+    return overlap - normal(distance, math::hypot(both, pilot_), 2, both) / 2 +
+           normal(distance, math::hypot(both, std::numbers::sqrt2 * pilot_), 4, std::sqrt(a * b)) /
+               4;
   }
 
   const Options& options_;

@@ -16,30 +16,28 @@ using namespace pdr::HWY_NAMESPACE;
 HWY_INLINE Vec kernel(Vec u) { return exp_down(hn::Mul(hn::Mul(u, splat(-0.5)), u)); }
 
 double sum_varying(Doubles x, Doubles w, Doubles h, double t, double widest) {
-  Vec sum = splat(0);
+  Sum sum;
   for (std::size_t i = 0; i < x.size(); i += lanes()) {
     const Vec width = load_or(h, i, 1);
     const Vec u = hn::Div(hn::Sub(load_or(x, i, t), splat(t)), width);
-    sum = hn::MulAdd(kernel(u), hn::IfThenElseZero(hn::Lt(width, splat(widest)), load_or(w, i, 0)),
-                     sum);
+    const Vec weight = hn::IfThenElseZero(hn::Lt(width, splat(widest)), load_or(w, i, 0));
+    sum.add(i, hn::Mul(kernel(u), weight));
     poll_at(i + lanes() - 1);
   }
-  return total(sum);
+  return sum.total();
 }
 
 // The Taylor coefficients of the sum about t0, in steps of h0: sums of He_m(u) exp(-u^2 / 2) / m!.
 HWY_INLINE Series taylor_series(Doubles x, Doubles w, double t0, double h0) {
-  const std::size_t step = lanes();
-  std::array<double, kTerms * kMostLanes> sums;
-  for (std::size_t m = 0; m < kTerms; ++m) store(splat(0), &sums[m * step]);
-  for (std::size_t i = 0; i < x.size(); i += step) {
+  Sums<kTerms> sums;
+  for (std::size_t i = 0; i < x.size(); i += lanes()) {
     const Vec u = hn::Div(hn::Sub(load_or(x, i, t0), splat(t0)), splat(h0));
     Vec previous = splat(0);
     Vec current = hn::Mul(kernel(u), load_or(w, i, 0));
     Vec order = splat(0);
     for (std::size_t m = 0; m < kTerms; ++m) {
-      store(hn::Add(load(&sums[m * step]), current), &sums[m * step]);
-      const Vec next = hn::MulSub(u, current, hn::Mul(order, previous));
+      sums.add(m, i, current);
+      const Vec next = mul_sub(u, current, hn::Mul(order, previous));
       previous = current;
       current = next;
       order = hn::Add(order, splat(1));
@@ -48,26 +46,26 @@ HWY_INLINE Series taylor_series(Doubles x, Doubles w, double t0, double h0) {
   Series series;
   double factorial = 1;
   for (std::size_t m = 0; m < kTerms; ++m) {
-    series[m] = total(load(&sums[m * step])) / factorial;
+    series[m] = sums.total(m) / factorial;
     factorial *= static_cast<double>(m + 1);
   }
   return series;
 }
 
 // Widening a Gaussian is diffusion, so s^m becomes the heat polynomial P_m(s, e), where
-// e = h^2 / h0^2 - 1 and P_(m+1) = s P_m + m e P_(m-1). Clenshaw's rule sums them.
+// e = h^2 / h0^2 - 1 and P_(m+1) = s P_m + m e P_(m-1). Clenshaw's recurrence sums the series.
 void sum_around(Doubles x, Doubles w, double t0, double h0, Doubles t, Doubles h,
                 std::span<double> sums) {
   const Series series = taylor_series(x, w, t0, h0);
   for (std::size_t i = 0; i < t.size(); i += lanes()) {
     const Vec s = hn::Div(hn::Sub(load_or(t, i, t0), splat(t0)), splat(h0));
     const Vec ratio = hn::Div(load_or(h, i, h0), splat(h0));
-    const Vec e = hn::MulSub(ratio, ratio, splat(1));
+    const Vec e = mul_sub(ratio, ratio, splat(1));
     Vec order = splat(kTerms);
     Vec later = splat(0);
     Vec sum = splat(0);
     for (std::size_t m = kTerms; m-- > 0;) {
-      const Vec next = hn::MulAdd(s, sum, hn::MulAdd(hn::Mul(order, e), later, splat(series[m])));
+      const Vec next = mul_add(s, sum, mul_add(hn::Mul(order, e), later, splat(series[m])));
       later = sum;
       sum = next;
       order = hn::Sub(order, splat(1));

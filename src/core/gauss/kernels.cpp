@@ -1,8 +1,10 @@
 #include "core/gauss/kernels.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
+
+#include "core/base/double_double.hpp"
+#include "core/base/math.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/gauss/kernels.cpp"
@@ -17,12 +19,12 @@ namespace pdr::gauss::HWY_NAMESPACE {
 
 using namespace pdr::HWY_NAMESPACE;
 
-// Partial sums are closed this often, so rounding does not build up over millions of sources.
+// A partial sum is closed after this many sources, so rounding does not build up over millions.
 constexpr std::size_t kChunk = 4096;
 
 HWY_INLINE Vec exponent(Vec t, Vec x, Vec h, Vec shift) {
   const Vec u = hn::Div(hn::Sub(t, x), h);
-  return hn::MulAdd(hn::Mul(u, splat(-0.5)), u, shift);
+  return mul_add(hn::Mul(u, splat(-0.5)), u, shift);
 }
 
 HWY_INLINE Vec from_centre(Vec x, Centre centre, double h) {
@@ -52,14 +54,14 @@ void sum_pairs(Doubles x, Doubles w, double h, double* sums) {
     for (std::size_t j = first; j < padded; j += lanes()) {
       store(exp_down(load(&kernels[j])), &kernels[j]);
     }
-    Vec from_above = splat(0);
+    Sum from_above;
     for (std::size_t j = first; j < padded; j += lanes()) {
       Vec k = load(&kernels[j]);
       if (j <= i) k = hn::IfThenZeroElse(hn::FirstN(Tag(), i + 1 - j), k);
-      from_above = hn::MulAdd(k, load(&weight[j]), from_above);
-      store(hn::MulAdd(k, splat(weight[i]), load(&from_below[j])), &from_below[j]);
+      from_above.add(j, hn::Mul(k, load(&weight[j])));
+      store(mul_add(k, splat(weight[i]), load(&from_below[j])), &from_below[j]);
     }
-    sums[i] = total(from_above);
+    sums[i] = from_above.total();
   }
   for (std::size_t i = 0; i < n; ++i) sums[i] += from_below[i];
 }
@@ -69,40 +71,41 @@ double sum_directly(Doubles x, Doubles w, double h, double t, double shift) {
   for (std::size_t start = 0; start < x.size(); start += kChunk) {
     if (start > 0) poll();
     const std::size_t end = std::min(x.size(), start + kChunk);
-    Vec part = splat(0);
+    Sum part;
     for (std::size_t i = start; i < end; i += lanes()) {
       const Vec k = exp_down(exponent(splat(t), load_or(x, i, x.back()), splat(h), splat(shift)));
-      part = hn::MulAdd(k, load_or(w, i, 0), part);
+      part.add(i, hn::Mul(k, load_or(w, i, 0)));
     }
-    sum += total(part);
+    sum += part.total();
   }
   return sum;
 }
 
-// Four vectors at a time here and in evaluate(), to hide the latency of each chain of products.
+// Takes four vectors at a time, as evaluate() does, to hide the latency of each chain of products.
+// The four are kMostLanes apart, so that the same sources meet in a lane at any vector width.
 void add_moments(Doubles x, Doubles w, double h, Centre centre, Series& moments) {
-  const std::size_t step = lanes();
-  std::array<double, kTerms * kMostLanes> sums;
-  for (std::size_t k = 0; k < kTerms; ++k) store(splat(0), &sums[k * step]);
-  for (std::size_t i = 0; i < x.size(); i += 4 * step) {
-    const Vec s0 = from_centre(load_or(x, i, x[0]), centre, -h);
-    const Vec s1 = from_centre(load_or(x, i + step, x[0]), centre, -h);
-    const Vec s2 = from_centre(load_or(x, i + 2 * step, x[0]), centre, -h);
-    const Vec s3 = from_centre(load_or(x, i + 3 * step, x[0]), centre, -h);
-    Vec p0 = load_or(w, i, 0);
-    Vec p1 = load_or(w, i + step, 0);
-    Vec p2 = load_or(w, i + 2 * step, 0);
-    Vec p3 = load_or(w, i + 3 * step, 0);
-    for (std::size_t k = 0; k < kTerms; ++k) {
-      const Vec power = hn::Add(hn::Add(p0, p1), hn::Add(p2, p3));
-      store(hn::Add(load(&sums[k * step]), power), &sums[k * step]);
-      p0 = hn::Mul(p0, s0);
-      p1 = hn::Mul(p1, s1);
-      p2 = hn::Mul(p2, s2);
-      p3 = hn::Mul(p3, s3);
+  constexpr std::size_t kApart = kMostLanes;
+  Sums<kTerms> sums;
+  for (std::size_t block = 0; block < x.size(); block += 4 * kApart) {
+    for (std::size_t i = block; i < std::min(x.size(), block + kApart); i += lanes()) {
+      const Vec s0 = from_centre(load_or(x, i, x[0]), centre, -h);
+      const Vec s1 = from_centre(load_or(x, i + kApart, x[0]), centre, -h);
+      const Vec s2 = from_centre(load_or(x, i + 2 * kApart, x[0]), centre, -h);
+      const Vec s3 = from_centre(load_or(x, i + 3 * kApart, x[0]), centre, -h);
+      Vec p0 = load_or(w, i, 0);
+      Vec p1 = load_or(w, i + kApart, 0);
+      Vec p2 = load_or(w, i + 2 * kApart, 0);
+      Vec p3 = load_or(w, i + 3 * kApart, 0);
+      for (std::size_t k = 0; k < kTerms; ++k) {
+        sums.add(k, i, hn::Add(hn::Add(p0, p1), hn::Add(p2, p3)));
+        p0 = hn::Mul(p0, s0);
+        p1 = hn::Mul(p1, s1);
+        p2 = hn::Mul(p2, s2);
+        p3 = hn::Mul(p3, s3);
+      }
     }
   }
-  for (std::size_t k = 0; k < kTerms; ++k) moments[k] += total(load(&sums[k * step]));
+  for (std::size_t k = 0; k < kTerms; ++k) moments[k] += sums.total(k);
 }
 
 Series moments(Doubles x, Doubles w, double h, Centre centre) {
@@ -123,9 +126,9 @@ void translate(const Series& moments, const double* derivatives, Series& polynom
     Vec c = splat(0);
     for (std::size_t k = kTerms; k-- > 0;) {
       const Vec moment = splat(moments[k]);
-      a = hn::MulAdd(moment, load(derivatives + k + l), a);
-      b = hn::MulAdd(moment, load(derivatives + k + l + step), b);
-      c = hn::MulAdd(moment, load(derivatives + k + l + 2 * step), c);
+      a = mul_add(moment, load(derivatives + k + l), a);
+      b = mul_add(moment, load(derivatives + k + l + step), b);
+      c = mul_add(moment, load(derivatives + k + l + 2 * step), c);
     }
     store(hn::Add(a, load(&polynomial[l])), &polynomial[l]);
     store(hn::Add(b, load(&polynomial[l + step])), &polynomial[l + step]);
@@ -147,10 +150,10 @@ void evaluate(const Series& coefficients, Doubles t, double h, Centre centre, do
     Vec p3 = p0;
     for (std::size_t k = kTerms; k-- > 0;) {
       const Vec coefficient = splat(coefficients[k]);
-      p0 = hn::MulAdd(p0, t0, coefficient);
-      p1 = hn::MulAdd(p1, t1, coefficient);
-      p2 = hn::MulAdd(p2, t2, coefficient);
-      p3 = hn::MulAdd(p3, t3, coefficient);
+      p0 = mul_add(p0, t0, coefficient);
+      p1 = mul_add(p1, t1, coefficient);
+      p2 = mul_add(p2, t2, coefficient);
+      p3 = mul_add(p3, t3, coefficient);
     }
     store_within(p0, out, i);
     store_within(p1, out, i + step);
@@ -169,8 +172,11 @@ namespace {
 
 constexpr Series kInverseFactorials = [] {
   Series inverses{};
-  long double inverse = 1;
-  for (std::size_t k = 0; k < kTerms; inverse /= ++k) inverses[k] = static_cast<double>(inverse);
+  DoubleDouble inverse = 1;
+  for (std::size_t k = 0; k < kTerms; ++k) {
+    inverses[k] = inverse.high;
+    inverse = inverse / static_cast<double>(k + 1);
+  }
   return inverses;
 }();
 
@@ -178,11 +184,11 @@ constexpr Series kInverseFactorials = [] {
 const auto kDerivatives = [] {
   std::array<std::array<double, 2 * kTerms>, 2 * kFarthestCell + 1> table{};
   for (int offset = -kFarthestCell; offset <= kFarthestCell; ++offset) {
-    long double previous = 0;
-    long double current = std::exp(-0.5L * offset * offset);
-    for (std::size_t order = 0; order < 2 * kTerms; ++order) {
-      table[offset + kFarthestCell][order] = static_cast<double>(current);
-      previous = std::exchange(current, -offset * current - order * previous);
+    DoubleDouble previous = 0;
+    DoubleDouble current = math::exp(-0.5 * offset * offset);
+    for (int order = 0; order < 2 * static_cast<int>(kTerms); ++order) {
+      table[offset + kFarthestCell][order] = current.high;
+      previous = std::exchange(current, current * -offset - previous * order);
     }
   }
   return table;

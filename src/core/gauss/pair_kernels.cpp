@@ -21,13 +21,18 @@ HWY_INLINE Vec squared_distance(Vec x, double t, double h) {
   return hn::Mul(u, u);
 }
 
-// Adds term q^k to the k-th of four vectors.
-HWY_INLINE void add_powers(Vec term, Vec q, Vec& s0, Vec& s1, Vec& s2, Vec& s3) {
+// Adds term q^k to sum k, as its i-th terms.
+HWY_INLINE void add_powers(Vec term, Vec q, std::size_t i, Sums<4>& sums) {
   const Vec second = hn::Mul(term, hn::Mul(q, q));
-  s0 = hn::Add(s0, term);
-  s1 = hn::MulAdd(term, q, s1);
-  s2 = hn::Add(s2, second);
-  s3 = hn::MulAdd(second, q, s3);
+  sums.add(0, i, term);
+  sums.add(1, i, hn::Mul(term, q));
+  sums.add(2, i, second);
+  sums.add(3, i, hn::Mul(second, q));
+}
+
+// The weights from w[j] on, and zeros from w[end] on. Quicker than load_or() of the shorter span.
+HWY_INLINE Vec weights_before(Doubles w, std::size_t j, std::size_t end) {
+  return hn::IfThenElseZero(hn::FirstN(Tag(), end - j), load_or(w, j, 0));
 }
 
 PairPowers pair_powers(Doubles x, Doubles w, double h, double reach) {
@@ -38,14 +43,8 @@ PairPowers pair_powers(Doubles x, Doubles w, double h, double reach) {
   std::size_t end = 0;
   for (std::size_t start = 0; start < x.size(); start += kRowsAtOnce) {
     if (start > 0) poll();
-    Vec n0 = splat(0);
-    Vec n1 = n0;
-    Vec n2 = n0;
-    Vec n3 = n0;
-    Vec w0 = n0;
-    Vec w1 = n0;
-    Vec w2 = n0;
-    Vec w3 = n0;
+    Sums<4> narrow;
+    Sums<4> wide;
     double own = 0;
     for (std::size_t i = start; i < std::min(x.size(), start + kRowsAtOnce); ++i) {
       own += w[i] * w[i];
@@ -53,43 +52,42 @@ PairPowers pair_powers(Doubles x, Doubles w, double h, double reach) {
       for (std::size_t j = i + 1; j < end; j += lanes()) {
         const Vec q = hn::Min(squared_distance(load_or(x, j, x[i]), x[i], h), splat(kFarthest));
         const Vec kernel = exp_down(hn::Mul(q, splat(-0.25)));
-        const Vec wide = hn::Mul(kernel, hn::Mul(load_or(w, j, 0), splat(2 * w[i])));
-        add_powers(wide, q, w0, w1, w2, w3);
-        add_powers(hn::Mul(wide, kernel), q, n0, n1, n2, n3);
+        const Vec term = hn::Mul(kernel, hn::Mul(weights_before(w, j, end), splat(2 * w[i])));
+        add_powers(term, q, j - (i + 1), wide);
+        add_powers(hn::Mul(term, kernel), q, j - (i + 1), narrow);
       }
     }
-    const PairPowers part = {{own + total(n0), total(n1), total(n2), total(n3)},
-                             {own + total(w0), total(w1), total(w2), total(w3)}};
     for (std::size_t k = 0; k < sums.wide.size(); ++k) {
-      sums.narrow[k] += part.narrow[k];
-      sums.wide[k] += part.wide[k];
+      sums.narrow[k] += narrow.total(k) + (k == 0 ? own : 0);
+      sums.wide[k] += wide.total(k) + (k == 0 ? own : 0);
     }
   }
   return sums;
 }
 
-// Row i's mean, from the values in [first, end). Its kernels are divided by the one at `nearest`.
+// The kernel-weighted mean of u^2 from a row at x[i] to the other rows in [first, end). The kernels
+// are divided by the kernel at u^2 = `nearest`, so that they do not all underflow.
 HWY_INLINE double mean_square(Doubles x, Doubles w, double h, std::size_t i, std::size_t first,
                               std::size_t end, double nearest) {
-  Vec weights = splat(0);
-  Vec squares = weights;
+  Sum weights;
+  Sum squares;
   for (std::size_t j = first; j < end; j += lanes()) {
     const Vec q = hn::Min(squared_distance(load_or(x, j, x[i]), x[i], h), splat(nearest + 1000));
     const Vec kernel = exp_down(hn::Min(hn::Mul(hn::Sub(splat(nearest), q), splat(0.5)), splat(0)));
-    Vec rows = load_or(w, j, 0);
+    Vec rows = weights_before(w, j, end);
     if (i - j < lanes()) {
       const auto own = hn::AndNot(hn::FirstN(Tag(), i - j), hn::FirstN(Tag(), i - j + 1));
       rows = hn::IfThenElse(own, splat(w[i] - 1), rows);
     }
     const Vec weight = hn::Mul(kernel, rows);
-    weights = hn::Add(weights, weight);
-    squares = hn::MulAdd(weight, q, squares);
+    weights.add(j - first, weight);
+    squares.add(j - first, hn::Mul(weight, q));
   }
-  return total(squares) / total(weights);
+  return squares.total() / weights.total();
 }
 
 double sum_of_mean_squares(Doubles x, Doubles w, double h, double reach) {
-  constexpr double kRemote = 1e6;  // from here on, the nearest row alone fixes the mean
+  constexpr double kRemote = 1e6;  // past this many bandwidths, the nearest row fixes the mean
   double sum = 0;
   std::size_t first = 0;
   std::size_t end = 0;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numbers>
 
 #include "core/base/math.hpp"
 
@@ -22,13 +21,14 @@ using namespace pdr::HWY_NAMESPACE;
 
 constexpr std::size_t kPoints = Stencil::kPoints;
 
-// Entry k sums w times the product of the distances to every point but the k-th.
+// Entry k is the sum, over the values x with weights w, of w times the product of the distances
+// from x to every point of the stencil but the k-th. That product is Lagrange's k-th basis,
+// unscaled.
 Stencil::Values sum_basis(const Stencil::Values& offsets, double centre, double radius, Doubles x,
                           Doubles w) {
   const std::size_t step = lanes();
-  std::array<double, kPoints * kMostLanes> sums;
+  Sums<kPoints> sums;
   std::array<double, kPoints * kMostLanes> before;
-  for (std::size_t k = 0; k < kPoints; ++k) store(splat(0), &sums[k * step]);
   for (std::size_t i = 0; i < x.size(); i += step) {
     const Vec s = hn::Div(hn::Sub(load_or(x, i, centre), splat(centre)), splat(radius));
     Vec product = load_or(w, i, 0);
@@ -38,17 +38,15 @@ Stencil::Values sum_basis(const Stencil::Values& offsets, double centre, double 
     }
     product = splat(1);
     for (std::size_t k = kPoints; k-- > 0;) {
-      store(hn::MulAdd(product, load(&before[k * step]), load(&sums[k * step])), &sums[k * step]);
+      sums.add(k, i, hn::Mul(product, load(&before[k * step])));
       product = hn::Mul(product, hn::Sub(s, splat(offsets[k])));
     }
     poll_at(i + step - 1);
   }
-  Stencil::Values totals;
-  for (std::size_t k = 0; k < kPoints; ++k) totals[k] = total(load(&sums[k * step]));
-  return totals;
+  return sums.totals();
 }
 
-// At each t, the sum over k of a multiple of the same product.
+// At each target t, the sum over k of multiples[k] times the k-th unscaled basis polynomial.
 void combine_basis(const Stencil::Values& offsets, double centre, double radius,
                    const Stencil::Values& multiples, Doubles t, std::span<double> results) {
   for (std::size_t i = 0; i < t.size(); i += lanes()) {
@@ -57,7 +55,7 @@ void combine_basis(const Stencil::Values& offsets, double centre, double radius,
     Vec product = splat(1);
     for (std::size_t k = 0; k < kPoints; ++k) {
       const Vec distance = hn::Sub(s, splat(offsets[k]));
-      sum = hn::MulAdd(sum, distance, hn::Mul(product, splat(multiples[k])));
+      sum = mul_add(sum, distance, hn::Mul(product, splat(multiples[k])));
       product = hn::Mul(product, distance);
     }
     store_within(sum, results, i);
@@ -88,7 +86,7 @@ void combine(const Arguments&... arguments) {
 const Stencil::Values kChebyshev = [] {
   Stencil::Values points{};
   for (std::size_t k = 0; k < points.size(); ++k) {
-    points[k] = -math::cos(std::numbers::pi * (static_cast<double>(k) + 0.5) / Stencil::kPoints);
+    points[k] = -math::cos_pi((static_cast<double>(k) + 0.5) / Stencil::kPoints);
   }
   return points;
 }();
@@ -96,7 +94,7 @@ const Stencil::Values kChebyshev = [] {
 }  // namespace lagrange
 
 Stencil::Stencil(double low, double high) : centre_(low + (high - low) / 2) {
-  constexpr double kRoom = 64;  // in steps between doubles; it keeps the rounded points apart
+  constexpr double kRoom = 64;  // the least radius, in ulps, that keeps the rounded points apart
   using Limits = std::numeric_limits<double>;
   const double step = std::max(std::abs(centre_) * Limits::epsilon(), Limits::denorm_min());
   radius_ = std::max((high - low) / 2, kRoom * step);

@@ -1,8 +1,6 @@
 #include "core/joint/chebyshev.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 
 #include "core/base/math.hpp"
 
@@ -26,22 +24,22 @@ using Bases = std::array<std::array<double, kChunk>, kTerms>;
 // Terms of total degree 20 and more are below the error of the series, and are mostly left out.
 constexpr std::size_t terms_beside(std::size_t i) { return std::min(kTerms, 20 - i); }
 
-// Four sums, each of one vector times its own factor. Two of these keep the processor's
+// Adds v times each of four factors to that factor's sum. Two such calls keep the processor's
 // multipliers busy. Vectors cannot be members on every target, hence the references.
 HWY_INLINE void add_four(Vec f0, Vec f1, Vec f2, Vec f3, Vec v, Vec& s0, Vec& s1, Vec& s2,
                          Vec& s3) {
-  s0 = hn::MulAdd(f0, v, s0);
-  s1 = hn::MulAdd(f1, v, s1);
-  s2 = hn::MulAdd(f2, v, s2);
-  s3 = hn::MulAdd(f3, v, s3);
+  s0 = mul_add(f0, v, s0);
+  s1 = mul_add(f1, v, s1);
+  s2 = mul_add(f2, v, s2);
+  s3 = mul_add(f3, v, s3);
 }
 
-// to[r * to_step] += the sum over k of factor(r, k) vector(k), for r below 4, and the same with
-// second(k) at `to_second` further on.
+// A tile of a matrix product, four rows by two vectors, held in registers. For r below 4, it adds
+// the sum over k of factor(r, k) times the vector at first(k) to the vector at to[r * to_step], and
+// likewise with second(k) to the vector at next[r * to_step].
 template <class Factor, class First, class Second>
 HWY_INLINE void add_tile(std::size_t depth, Factor factor, First first, Second second, double* to,
-                         std::size_t to_step) {
-  double* next = to + lanes();
+                         double* next, std::size_t to_step) {
   Vec a0 = load(to), a1 = load(to + to_step), a2 = load(to + 2 * to_step);
   Vec b0 = load(next), b1 = load(next + to_step), b2 = load(next + 2 * to_step);
   Vec a3 = load(to + 3 * to_step), b3 = load(next + 3 * to_step);
@@ -55,8 +53,8 @@ HWY_INLINE void add_tile(std::size_t depth, Factor factor, First first, Second s
   store(b3, next + 3 * to_step);
 }
 
-// The same where the factors are numbers, a[r * row_step + k * depth_step], and the vectors are
-// two neighbours in the rows of b.
+// A tile whose factors are the numbers a[r * row_step + k * depth_step], and whose vectors are two
+// neighbours in row k of b.
 HWY_INLINE void add_scaled_rows(const double* a, std::size_t row_step, std::size_t depth_step,
                                 std::size_t depth, const double* b, std::size_t b_step, double* to,
                                 std::size_t to_step) {
@@ -65,7 +63,7 @@ HWY_INLINE void add_scaled_rows(const double* a, std::size_t row_step, std::size
       [&](std::size_t r, std::size_t k)
           HWY_ATTR { return splat(a[r * row_step + k * depth_step]); },
       [&](std::size_t k) { return b + k * b_step; },
-      [&](std::size_t k) HWY_ATTR { return b + k * b_step + lanes(); }, to, to_step);
+      [&](std::size_t k) HWY_ATTR { return b + k * b_step + lanes(); }, to, to + lanes(), to_step);
 }
 
 void add_product(const Series* a, std::size_t rows, const Square& b, Series* c) {
@@ -81,8 +79,8 @@ void add_product(const Series* a, std::size_t rows, const Square& b, Series* c) 
       Vec odd = splat(0);
 #pragma GCC unroll 8
       for (std::size_t k = 0; k < kTerms; k += 2) {
-        even = hn::MulAdd(splat(a[r][k]), load(&b[k][j]), even);
-        odd = hn::MulAdd(splat(a[r][k + 1]), load(&b[k + 1][j]), odd);
+        even = mul_add(splat(a[r][k]), load(&b[k][j]), even);
+        odd = mul_add(splat(a[r][k + 1]), load(&b[k + 1][j]), odd);
       }
       store(hn::Add(even, odd), &c[r][j]);
     }
@@ -91,13 +89,13 @@ void add_product(const Series* a, std::size_t rows, const Square& b, Series* c) 
 
 void add_transposed_product(const Series* a, const Series* b, std::size_t rows, Square& c) {
   for (std::size_t i = 0; i < kTerms; i += 4) {
-    for (std::size_t j = 0; j < terms_beside(i); j += 2 * lanes()) {
+    for (std::size_t j = 0; j < kTerms; j += 2 * lanes()) {
       add_scaled_rows(&a[0][i], 1, kTerms, rows, &b[0][j], kTerms, &c[i][j], kTerms);
     }
   }
 }
 
-// scale T_k(s) into column i.
+// Puts scale T_k(s), for each k, into the columns of `bases` from i on.
 HWY_INLINE void put_basis(Vec s, Vec scale, Bases& bases, std::size_t i) {
   const Vec twice = hn::Add(s, s);
   Vec before = scale;
@@ -106,38 +104,45 @@ HWY_INLINE void put_basis(Vec s, Vec scale, Bases& bases, std::size_t i) {
 #pragma GCC unroll 16
   for (std::size_t k = 1; k < kTerms; ++k) {
     store(now, &bases[k][i]);
-    const Vec next = hn::MulSub(twice, now, before);
+    const Vec next = mul_sub(twice, now, before);
     before = now;
     now = next;
   }
 }
 
-Square moments(const Cloud& cloud) {
+// Adds the moments of the points that belong to one vector of the sums' parts, the one that starts
+// at `lane`. Those points are kMostLanes apart.
+HWY_INLINE void add_moments(const Cloud& cloud, std::size_t lane, Sums<kTerms * kTerms>& sums) {
   const std::size_t step = lanes();
-  HWY_ALIGN std::array<double, kTerms * kTerms * kMostLanes> sums;
-  std::fill_n(sums.begin(), kTerms * kTerms * step, 0);
   HWY_ALIGN Bases x;
   HWY_ALIGN Bases y;
-  for (std::size_t start = 0; start < cloud.x.size(); start += kChunk) {
-    const std::size_t size = std::min(kChunk, cloud.x.size() - start);
-    for (std::size_t i = 0; i < size; i += step) {
-      put_basis(load_or(cloud.x, start + i, 0), load_or(cloud.w, start + i, 0), x, i);
-      put_basis(load_or(cloud.y, start + i, 0), splat(1), y, i);
+  for (std::size_t p = lane; p < cloud.x.size();) {
+    std::size_t depth = 0;
+    for (; depth * step < kChunk && p < cloud.x.size(); ++depth, p += kMostLanes) {
+      put_basis(load_or(cloud.x, p, 0), load_or(cloud.w, p, 0), x, depth * step);
+      put_basis(load_or(cloud.y, p, 0), splat(1), y, depth * step);
     }
     for (std::size_t i = 0; i < kTerms; i += 4) {
       for (std::size_t j = 0; j < terms_beside(i); j += 2) {
-        add_tile((size + step - 1) / step,
-                 [&](std::size_t r, std::size_t k) HWY_ATTR { return load(&x[i + r][k * step]); },
-                 [&](std::size_t k) { return &y[j][k * step]; },
-                 [&](std::size_t k) { return &y[j + 1][k * step]; }, &sums[(i * kTerms + j) * step],
-                 kTerms * step);
+        add_tile(
+            depth, [&](std::size_t r, std::size_t k) HWY_ATTR { return load(&x[i + r][k * step]); },
+            [&](std::size_t k) { return &y[j][k * step]; },
+            [&](std::size_t k) { return &y[j + 1][k * step]; }, sums.parts(i * kTerms + j, lane),
+            sums.parts(i * kTerms + j + 1, lane), kTerms * kMostLanes);
       }
     }
-    poll_at(start + size - 1);
+    poll_at(p - lane - 1);
   }
-  Square square;
-  for (std::size_t k = 0; k < kTerms * kTerms; ++k) {
-    square[k / kTerms][k % kTerms] = total(load(&sums[k * step]));
+}
+
+Square moments(const Cloud& cloud) {
+  Sums<kTerms * kTerms> sums;
+  for (std::size_t lane = 0; lane < kMostLanes; lane += lanes()) add_moments(cloud, lane, sums);
+  Square square{};
+  for (std::size_t i = 0; i < kTerms; ++i) {
+    for (std::size_t j = 0; j < terms_beside(i / 4 * 4); ++j) {
+      square[i][j] = sums.total(i * kTerms + j);
+    }
   }
   return square;
 }
@@ -163,8 +168,8 @@ void evaluate(const Square& polynomial, Doubles xs, Doubles ys, double* values) 
                         rows.data(), 2 * step);
 #pragma GCC unroll 4
         for (std::size_t r = 0; r < 4; ++r) {
-          first = hn::MulAdd(load(&rows[2 * r * step]), load(&x[i + r][p]), first);
-          second = hn::MulAdd(load(&rows[(2 * r + 1) * step]), load(&x[i + r][p + step]), second);
+          first = mul_add(load(&rows[2 * r * step]), load(&x[i + r][p]), first);
+          second = mul_add(load(&rows[(2 * r + 1) * step]), load(&x[i + r][p + step]), second);
         }
       }
       store_within(first, {values, xs.size()}, start + p);
@@ -175,14 +180,14 @@ void evaluate(const Square& polynomial, Doubles xs, Doubles ys, double* values) 
 }
 
 double sum_directly(const Cloud& cloud, double x, double y, double shift) {
-  Vec sum = splat(0);
+  Sum sum;
   for (std::size_t i = 0; i < cloud.x.size(); i += lanes()) {
     const Vec u = hn::Sub(load_or(cloud.x, i, cloud.x.back()), splat(x));
     const Vec v = hn::Sub(load_or(cloud.y, i, cloud.y.back()), splat(y));
-    const Vec kernel = exp_down(line(shift, -0.5, hn::MulAdd(u, u, hn::Mul(v, v))));
-    sum = hn::MulAdd(kernel, load_or(cloud.w, i, 0), sum);
+    const Vec kernel = exp_down(line(shift, -0.5, mul_add(u, u, hn::Mul(v, v))));
+    sum.add(i, hn::Mul(kernel, load_or(cloud.w, i, 0)));
   }
-  return total(sum);
+  return sum.total();
 }
 
 // The kernels at opposite nodes have a product that is simple, so one exponential serves both.
@@ -235,7 +240,7 @@ const Series& nodes() {
   static const Series places = [] {
     Series s;
     for (std::size_t k = 0; k < kTerms / 2; ++k) {
-      s[k] = math::cos(std::numbers::pi * (static_cast<double>(k) + 0.5) / kTerms);
+      s[k] = math::cos_pi((static_cast<double>(k) + 0.5) / kTerms);
       s[k + kTerms / 2] = -s[k];
     }
     return s;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/error.hpp"
+#include "core/base/math.hpp"
 #include "core/joint/region.hpp"
 #include "core/plot/marks.hpp"
 
@@ -29,7 +30,7 @@ std::size_t trace(const Outline& outline, double step, const Chart& chart, const
   for (std::size_t i = 0; i < outline.vertices.size(); poll_at(i++)) {
     const Point2d at{chart.x(frame.x.place_of_value(outline.vertices[i].x)),
                      chart.y(frame.y.place_of_value(outline.vertices[i].y))};
-    if (kept.empty() || std::hypot(at.x - kept.back().x, at.y - kept.back().y) >= step) {
+    if (kept.empty() || math::hypot(at.x - kept.back().x, at.y - kept.back().y) >= step) {
       kept.push_back(at);
     }
   }

@@ -1,8 +1,9 @@
 #include "core/tally/statistics.hpp"
 
 #include <algorithm>
-#include <boost/math/distributions/normal.hpp>
 #include <cmath>
+
+#include "core/base/math.hpp"
 
 namespace pdr {
 
@@ -54,6 +55,6 @@ Moments moments_of(const Sample& sample) {
           .kurtosis = fourths / n / (variance * variance)};
 }
 
-double normal_quantile(double p) { return boost::math::quantile(boost::math::normal(), p); }
+double normal_quantile(double p) { return math::normal_quantile(p); }
 
 }  // namespace pdr
