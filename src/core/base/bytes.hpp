@@ -83,6 +83,7 @@ class ByteReader {
   std::uint64_t number();
   double real();
   std::string_view text();
+  std::string_view rest() { return take(remaining()); }
   void block(std::span<std::uint64_t> numbers);
 
   template <class T>

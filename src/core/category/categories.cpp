@@ -98,7 +98,7 @@ void Categories::write(ByteWriter& writer) const {
   }
 }
 
-void Categories::add(ByteReader reader) {
+void Categories::merge(ByteReader& reader) {
   for (std::size_t i = 0; reader.remaining() > 0; poll_at(++i)) {
     const std::string_view name = reader.text();
     add(name, static_cast<double>(reader.number()));

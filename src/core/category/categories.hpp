@@ -32,7 +32,7 @@ class Categories {
 
   // For the way from a parallel worker. This is not a stored form.
   void write(ByteWriter& writer) const;
-  void add(ByteReader reader);
+  void merge(ByteReader& reader);
 
  private:
   struct Slot {

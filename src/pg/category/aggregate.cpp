@@ -1,6 +1,4 @@
 // The support functions of mpr_categories.
-#include <cstring>
-
 #include "core/category/categories.hpp"
 #include "pg/fit/group.hpp"
 #include "pg/model/stored.hpp"
@@ -12,64 +10,42 @@ extern "C" {
 namespace pdr::pg {
 namespace {
 
-struct CategoryGroup : OnHost {
-  std::optional<double> fraction;
+struct CategoryGroup {
+  GroupFraction fraction;
   Categories categories;
-};
 
-// The state in the first argument, or a new one in the current memory context.
-CategoryGroup& group_with(FunctionCallInfo fcinfo, std::optional<double> fraction) {
-  auto* group = state_in<CategoryGroup>(fcinfo);
-  if (group == nullptr) {
-    group = new CategoryGroup();
-    group->fraction = fraction;
+  void write(ByteWriter& writer) const {
+    fraction.write(writer);
+    categories.write(writer);
   }
-  check_same_fraction(group->fraction, fraction);
-  return *group;
-}
+
+  void merge(ByteReader& reader) {
+    fraction.merge(reader);
+    categories.merge(reader);
+  }
+};
 
 }  // namespace
 
 // (state, category [, fraction])
 PDR_FUNCTION(mpr_categories_add) {
-  const std::optional<double> fraction = fraction_of(fcinfo, CallSite::of(fcinfo));
-  const MemoryScope scope(aggregate_memory(fcinfo));
-  CategoryGroup& group = group_with(fcinfo, fraction);
-  if (!PG_ARGISNULL(1)) group.categories.add(Detoasted(PG_GETARG_DATUM(1)).bytes());
-  PG_RETURN_POINTER(&group);
+  const std::optional<double> fraction = GroupFraction::given(fcinfo, CallSite::of(fcinfo));
+  return changed_state<CategoryGroup>(fcinfo, [&](CategoryGroup& group) {
+    group.fraction.use(fraction);
+    if (!PG_ARGISNULL(1)) group.categories.add(Detoasted(PG_GETARG_DATUM(1)).bytes());
+  });
 }
 
-PDR_FUNCTION(mpr_categories_serialize) {
-  const auto* group = state_in<CategoryGroup>(fcinfo);
-  ByteWriter measure;
-  group->categories.write(measure);
-  varlena* bytes = new_varlena(sizeof group->fraction + measure.size());
-  std::memcpy(VARDATA(bytes), &group->fraction, sizeof group->fraction);
-  ByteWriter writer(VARDATA(bytes) + sizeof group->fraction);
-  group->categories.write(writer);
-  PG_RETURN_POINTER(bytes);
-}
+PDR_FUNCTION(mpr_categories_serialize) { return serialized<CategoryGroup>(fcinfo); }
 
-// The second argument is the bytes, which pdr_group_deserialize passes on as they are.
-PDR_FUNCTION(mpr_categories_combine) {
-  if (PG_ARGISNULL(1)) {
-    fcinfo->isnull = PG_ARGISNULL(0);
-    return PG_GETARG_DATUM(0);
-  }
-  const std::string_view bytes = bytes_of(PG_GETARG_DATUM(1));
-  std::optional<double> fraction;
-  std::memcpy(static_cast<void*>(&fraction), bytes.data(), sizeof fraction);
-  const MemoryScope scope(aggregate_memory(fcinfo));
-  CategoryGroup& group = group_with(fcinfo, fraction);
-  group.categories.add(ByteReader(bytes.substr(sizeof fraction)));
-  PG_RETURN_POINTER(&group);
-}
+PDR_FUNCTION(mpr_categories_combine) { return combined<CategoryGroup>(fcinfo); }
 
 PDR_FUNCTION(mpr_categories_final) {
   const auto* group = state_in<CategoryGroup>(fcinfo);
-  if (group == nullptr || !group->fraction || group->categories.size() == 0) PG_RETURN_NULL();
+  const auto fraction = group != nullptr ? group->fraction.get() : std::nullopt;
+  if (!fraction || group->categories.size() == 0) PG_RETURN_NULL();
   Vector<Datum> names;
-  for (const Index i : group->categories.most_probable(*group->fraction)) {
+  for (const Index i : group->categories.most_probable(*fraction)) {
     names.push_back(varlena_of(group->categories.name(i)));
     poll_at(names.size());
   }

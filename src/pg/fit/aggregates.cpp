@@ -21,10 +21,11 @@ Datum answer_at(FunctionCallInfo fcinfo, double (Fit::*question)(double)) {
 
 PDR_FUNCTION(mpr_interval_final) {
   auto* group = state_in<Group>(fcinfo);
-  if (group == nullptr || !group->fraction) PG_RETURN_NULL();
+  const auto fraction = group != nullptr ? group->fraction.get() : std::nullopt;
+  if (!fraction) PG_RETURN_NULL();
   Fit fit(group->sample(fcinfo), *group->options);
   if (fit.empty()) PG_RETURN_NULL();
-  return nummultirange_of(most_probable_range(fit, *group->fraction));
+  return nummultirange_of(most_probable_range(fit, *fraction));
 }
 
 // A model of invalid values alone is kept, so that a merge still counts them.

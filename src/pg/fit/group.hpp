@@ -9,10 +9,37 @@
 
 namespace pdr::pg {
 
-struct Group : OnHost {
+// The fraction of mpr_interval or mpr_categories, which all rows of a group must agree on.
+class GroupFraction {
+ public:
+  // From a transition function's third argument, or the default if that is no fraction.
+  static std::optional<double> given(FunctionCallInfo fcinfo, CallSite& site);
+
+  [[nodiscard]] std::optional<double> get() const;
+  void use(std::optional<double> fraction);
+
+  void write(ByteWriter& writer) const { writer.put_real(value_); }
+  void merge(ByteReader& reader) { use(GroupFraction(reader.real()).get()); }
+
+  GroupFraction() = default;
+
+ private:
+  static constexpr double kUnset = 0;
+  static constexpr double kNull = -1;
+
+  explicit GroupFraction(double value) : value_(value) {}
+
+  double value_ = kUnset;
+};
+
+struct Group {
   Accumulator values;
-  std::optional<double> fraction = kDefaultFraction;  // of mpr_interval
-  const Options* options = nullptr;                   // most groups share the defaults
+  GroupFraction fraction;
+  const Options* options = nullptr;  // most groups share the defaults
+
+  void use(const Options& given);
+  void write(ByteWriter& writer);
+  void merge(ByteReader& reader);
 
   // For a final function. It leaves the state ready for more rows.
   Sample sample(FunctionCallInfo fcinfo) {
@@ -20,10 +47,6 @@ struct Group : OnHost {
     return values.tally().sample();
   }
 };
-
-// The fraction in a transition function's third argument, or the default if it has none.
-std::optional<double> fraction_of(FunctionCallInfo fcinfo, CallSite& site);
-void check_same_fraction(std::optional<double> first, std::optional<double> other);
 
 // A pdr_model.
 varlena* encoded(const Sample& sample, const Options& options);

@@ -1,8 +1,8 @@
 // The type pdr_model2d, and the aggregates that make one: pdr_fit and pdr_merge.
-#include "pg/fit/group.hpp"
 #include "pg/joint/stored.hpp"
 #include "pg/model/merge.hpp"
 #include "pg/model/type.hpp"
+#include "pg/runtime/aggregate.hpp"
 
 namespace pdr::pg {
 namespace {
@@ -15,6 +15,8 @@ class PointGroup final : public Merger {
     use(part.options);
     points_.add(part.points);
   }
+
+  void merge(ByteReader& reader) { add(reader.rest()); }
 
   void add(Point2d point) {
     if (valid_.contains(point)) {
@@ -64,34 +66,22 @@ PDR_FUNCTION(pdr_model2d_recv) { return stored_recv(fcinfo, check_model); }
 
 // (state, point [, options])
 PDR_FUNCTION(pdr_points_add) {
-  auto* group = state_in<PointGroup>(fcinfo);
-  const Options* options =
-      group == nullptr || PG_NARGS() > 2 ? &CallSite::of(fcinfo).options(fcinfo) : nullptr;
-  const MemoryScope scope(aggregate_memory(fcinfo));
-  if (group == nullptr) group = new PointGroup();
-  if (options != nullptr) group->use(*options);
-  if (!PG_ARGISNULL(1)) group->add(point_in(PG_GETARG_DATUM(1)));
-  PG_RETURN_POINTER(group);
+  const bool reads_options = PG_ARGISNULL(0) || PG_NARGS() > 2;
+  const Options* options = reads_options ? &CallSite::of(fcinfo).options(fcinfo) : nullptr;
+  return changed_state<PointGroup>(fcinfo, [&](PointGroup& group) {
+    if (options != nullptr) group.use(*options);
+    if (!PG_ARGISNULL(1)) group.add(point_in(PG_GETARG_DATUM(1)));
+  });
 }
 
-// The worker sorts its share here, so that the leader only merges.
+// A worker's share travels as a model. Encoding one takes a sort, which serialized() would do
+// twice.
 PDR_FUNCTION(pdr_points_serialize) {
   auto* group = state_in<PointGroup>(fcinfo);
   PG_RETURN_POINTER(group->model_of(points_so_far(fcinfo, *group)));
 }
 
-// The second state is still the bytes that pdr_points_serialize wrote.
-PDR_FUNCTION(pdr_points_combine) {
-  auto* group = state_in<PointGroup>(fcinfo);
-  if (!PG_ARGISNULL(1)) {
-    const std::string_view bytes = bytes_of(PG_GETARG_DATUM(1));
-    const MemoryScope scope(aggregate_memory(fcinfo));
-    if (group == nullptr) group = new PointGroup();
-    group->add(bytes);
-  }
-  if (group == nullptr) PG_RETURN_NULL();
-  PG_RETURN_POINTER(group);
-}
+PDR_FUNCTION(pdr_points_combine) { return combined<PointGroup>(fcinfo); }
 
 // A model of invalid points alone is kept, so that a merge still counts them.
 PDR_FUNCTION(pdr_points_final) {
