@@ -2,12 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string_view>
 
 #include "core/base/bytes.hpp"
 #include "core/base/memory.hpp"
-#include "core/tally/sort.hpp"
+#include "core/tally/texts.hpp"
 
 namespace pdr {
 
@@ -18,12 +17,9 @@ class Categories {
 
   [[nodiscard]] std::size_t size() const { return counts_.size(); }
   [[nodiscard]] double rows() const { return rows_; }
-  [[nodiscard]] std::string_view name(Index i) const {
-    const std::size_t start = i == 0 ? 0 : ends_[i - 1];
-    return {names_.data() + start, ends_[i] - start};
-  }
+  [[nodiscard]] std::string_view name(Index i) const { return names_[i]; }
 
-  // Of each category.
+  // The rank of each category.
   [[nodiscard]] Vector<double> ranks() const;
 
   // The fewest categories that hold this fraction of the rows, ties included. The commonest come
@@ -35,18 +31,7 @@ class Categories {
   void merge(ByteReader& reader);
 
  private:
-  struct Slot {
-    std::uint32_t hash;
-    Index category;
-  };
-
-  static constexpr Index kFree = UINT32_MAX;
-
-  void grow();
-
-  Vector<Slot> slots_;  // a hash table that is at most half full
-  Vector<char> names_;  // end to end
-  Vector<std::size_t> ends_;
+  Dictionary names_;
   Vector<double> counts_;
   double rows_ = 0;
 };

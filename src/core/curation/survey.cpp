@@ -124,9 +124,8 @@ class Surveyor {
       return std::tuple(tier, -found.distance.value_or(HUGE_VAL), found.rank.value_or(1));
     };
     const auto identity = [&](const Finding& finding) {
-      return std::tuple(
-          rows_.keys[finding.row], ordered_key(rows_.values[finding.row]),
-          rows_.groups.empty() ? "" : rows_.group_names.texts()[rows_.groups[finding.row]]);
+      return std::tuple(rows_.keys[finding.row], ordered_key(rows_.values[finding.row]),
+                        rows_.groups.empty() ? "" : rows_.group_names[rows_.groups[finding.row]]);
     };
     sort_polling(survey_.findings, [&](const Finding& a, const Finding& b) {
       const auto order = badness(a) <=> badness(b);
@@ -142,7 +141,7 @@ class Surveyor {
 
 // The rows in order of their groups, and where each group starts.
 std::pair<Vector<Index>, Vector<Index>> by_group(const Rows& rows) {
-  Vector<Index> starts(rows.group_names.texts().size() + 2, 0);
+  Vector<Index> starts(rows.group_names.size() + 2, 0);
   for (const Index group : rows.groups) ++starts[group + 2];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   Vector<Index> order(rows.groups.size());
@@ -163,7 +162,7 @@ Survey survey(const Rows& rows, const Rules& rules, const JudgeVisitor& visit) {
   std::iota(rest.begin(), rest.end(), 0);
 
   const auto [order, starts] = by_group(rows);
-  for (Index group = 0; grouped && group < rows.group_names.texts().size(); ++group) {
+  for (Index group = 0; grouped && group < rows.group_names.size(); ++group) {
     poll();
     const Members members(order.data() + starts[group], order.data() + starts[group + 1]);
     if (can_judge(static_cast<double>(members.size()), rules.level)) {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
-#include "core/curation/texts.hpp"
 #include "core/curation/wording.hpp"
+#include "core/tally/texts.hpp"
 
 namespace pdr {
 

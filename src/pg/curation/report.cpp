@@ -11,7 +11,7 @@ namespace {
 
 Field group_field(const Rows& rows, std::optional<Index> group) {
   if (!group || rows.groups.empty()) return {};
-  const auto name = group_or_null(rows.group_names.texts()[*group]);
+  const auto name = group_or_null(rows.group_names[*group]);
   return name ? text_field(*name) : Field();
 }
 
@@ -66,7 +66,7 @@ void check_lengths(const Rows& rows, const Subject& subject) {
   for (std::size_t row = 0; row < rows.values.size(); poll_at(++row)) {
     check_length(rows.keys[row], "key", subject);
   }
-  const auto& groups = rows.group_names.texts();
+  const auto& groups = rows.group_names;
   for (std::size_t i = 0; i < groups.size(); poll_at(++i))
     check_length(groups[i], "group", subject);
 }
@@ -78,7 +78,7 @@ struct Reviewed {
     run_kept("SELECT * FROM " + schema + ".pdr_reviewed_findings($1)",
              {{INT4OID, field(Int32GetDatum(watch.id))}}, [this](const TupleTableSlot& row) {
                const Index key = keys.add(bytes_of(row.tts_values[0]));
-               values.resize(keys.texts().size());
+               values.resize(keys.size());
                values[key].push_back(NumberReader()(row.tts_values[1]));
              });
   }

@@ -52,7 +52,7 @@ Judge* Sentry::judge_of(std::string_view group) {
   const auto name = group_or_null(group);
   auto judge = load(name ? "grp OPERATOR(pg_catalog.=) $2" : "grp IS NULL AND NOT whole", name);
   const MemoryScope scope(memory_);
-  judges_.resize(groups_.texts().size() + 1);
+  judges_.resize(groups_.size() + 1);
   return (judges_[groups_.add(group)] = std::move(judge)).get();
 }
 

@@ -5,8 +5,8 @@
 #include <functional>
 #include <map>
 
-#include "core/curation/texts.hpp"
 #include "core/curation/wording.hpp"
+#include "core/tally/texts.hpp"
 #include "pg/curation/expressions.hpp"
 
 namespace pdr::pg {

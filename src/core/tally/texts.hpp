@@ -1,7 +1,9 @@
-// Keys and the names of groups, packed end to end.
+// Texts in bulk, such as keys, categories and the names of groups. Two texts are equal if they have
+// the same bytes.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -10,6 +12,7 @@
 
 namespace pdr {
 
+// A list of texts, packed end to end.
 class Texts {
  public:
   [[nodiscard]] std::size_t size() const { return ends_.size(); }
@@ -29,17 +32,25 @@ class Texts {
 // Numbers distinct texts from 0, in the order in which they come.
 class Dictionary {
  public:
-  [[nodiscard]] const Texts& texts() const { return texts_; }
+  [[nodiscard]] std::size_t size() const { return texts_.size(); }
+  std::string_view operator[](std::size_t number) const { return texts_[number]; }
   [[nodiscard]] std::optional<Index> find(std::string_view text) const;
   Index add(std::string_view text);
 
  private:
+  struct Slot {
+    std::uint32_t hash;
+    Index number;
+  };
+
   static constexpr Index kFree = UINT32_MAX;
 
-  [[nodiscard]] std::size_t slot_of(std::string_view text) const;
+  // The slot that holds the text, or else the free one where it belongs.
+  [[nodiscard]] std::size_t place_of(std::string_view text, std::uint32_t hash) const;
+  void grow();
 
   Texts texts_;
-  Vector<Index> slots_ = Vector<Index>(16, kFree);
+  Vector<Slot> slots_;  // a hash table that is at most half full
 };
 
 // The place of a key that occurs twice with the same group. With no groups, all are in one.
