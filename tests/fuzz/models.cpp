@@ -6,7 +6,6 @@
 #include "core/fit/curve.hpp"
 #include "core/fit/cutoffs.hpp"
 #include "core/fit/summary.hpp"
-#include "core/model/base64.hpp"
 #include "core/model/model.hpp"
 #include "core/model/preface.hpp"
 #include "fuzz/target.hpp"
@@ -39,13 +38,6 @@ void read_model(std::string_view bytes) {
   }
 }
 
-void read_text(std::string_view text) {
-  const Vector<char> bytes = read_base64(text);
-  std::string again(base64_size(bytes.size()), '\0');
-  write_base64({bytes.data(), bytes.size()}, again.data());
-  require(again == trimmed(text));
-}
-
 void read_options(std::string_view text) {
   const Options options = parse_options(text);
   require(parse_options(to_text(options)) == options);
@@ -55,7 +47,6 @@ void read_options(std::string_view text) {
 
 void try_input(std::string_view input) {
   refusing_allowed([&] { read_options(input); });
-  refusing_allowed([&] { read_text(input); });
   refusing_allowed([&] { read_model(input); });
   refusing_allowed([&] { read_model(with_header(kModelKind, input)); });
   refusing_allowed([&] {
@@ -65,7 +56,7 @@ void try_input(std::string_view input) {
 }
 
 std::vector<std::string> seeds() {
-  std::vector<std::string> seeds = {"UERSAQ==", "bandwidth=2, lower_limit=-1e3, upper_limit=9"};
+  std::vector<std::string> seeds = {"bandwidth=2, lower_limit=-1e3, upper_limit=9"};
   for (const char* options : {"", "adjust=0.5, scale=log", "bandwidth=1e-3, upper_limit=1e9"}) {
     for (const double step : {1.0, 0.125, 1e-7 / 3}) {
       Vector<double> values;

@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include "core/base/error.hpp"
-#include "core/model/base64.hpp"
 #include "core/support.hpp"
 
 namespace pdr::test {
@@ -34,21 +33,14 @@ TEST(Codec, IsCompact) {
   EXPECT_LT(bytes_of(rounded).size(), 100 + 4 * Fitted(rounded).tally.values.size());
 }
 
-TEST(Codec, RefusesTextThatIsCutOrChanged) {
+TEST(Codec, RefusesBytesThatAreCutOrChanged) {
   const std::string bytes = bytes_of(draw("normal", 20, 1));
-  std::string text(base64_size(bytes.size()), '\0');
-  write_base64(bytes, text.data());
-  const auto read = [](const std::string& given) {
-    const Vector<char> raw = read_base64(given);
-    return decode({raw.data(), raw.size()}).tally.rows;
-  };
-  EXPECT_EQ(read(" " + text + "\r\n"), 20);
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    EXPECT_THROW(read(text.substr(0, at)), Error);
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    EXPECT_THROW(decode(bytes.substr(0, at)), Error);
     for (int bit = 0; bit < 8; ++bit) {
-      std::string changed = text;
+      std::string changed = bytes;
       changed[at] = static_cast<char>(changed[at] ^ 1 << bit);
-      EXPECT_THROW(read(changed), Error) << changed;
+      EXPECT_THROW(decode(changed), Error) << at;
     }
   }
 }
