@@ -26,7 +26,7 @@ class Categories {
   // first, and those that tie are in the order of their bytes. There must be rows.
   [[nodiscard]] Vector<Index> most_probable(double fraction) const;
 
-  // For the way from a parallel worker. This is not a stored form.
+  // The names and counts, on their way from a parallel worker. This is not a stored form.
   void write(ByteWriter& writer) const;
   void merge(ByteReader& reader);
 

@@ -40,28 +40,29 @@ Bulk::Bulk(Ranges ranges, const Sample& sample, const Options& options)
     : ranges_(std::move(ranges)) {
   const Doubles values = sample.values;
   const std::size_t first_positive = count_below(values, kTiniest);
-  axis_ = {.period = options.period,
-           .is_log = options.scale == Scale::log,
-           .runs_to_zero = runs_to_zero(sample, low(), high() - low()),
-           .least_positive = first_positive < values.size() ? values[first_positive] : HUGE_VAL,
-           .rounding_step = 1 / power_of_ten(decimal_places(values))};
+  traits_ = {.period = options.period,
+             .is_log = options.scale == Scale::log,
+             .runs_to_zero = runs_to_zero(sample, low(), high() - low()),
+             .least_positive = first_positive < values.size() ? values[first_positive] : HUGE_VAL,
+             .rounding_step = 1 / power_of_ten(decimal_places(values))};
   measure();
 }
 
-Bulk::Bulk(Ranges ranges, const Bulk& column) : ranges_(std::move(ranges)), axis_(column.axis_) {
+Bulk::Bulk(Ranges ranges, const Bulk& column)
+    : ranges_(std::move(ranges)), traits_(column.traits_) {
   measure();
 }
 
 void Bulk::measure() {
-  if (axis_.period) {
+  if (traits_.period) {
     for (std::size_t i = 0; i < ranges_.size(); ++i) {
       half_width_ += ranges_.highs[i] / 2 - ranges_.lows[i] / 2;
     }
   } else {
     half_width_ = high() / 2 - low() / 2;
   }
-  if (half_width_ == 0) half_width_ = std::max(axis_.rounding_step / 2, kTiniest);
-  folds_ = low() > 0 && !axis_.period && !axis_.runs_to_zero;
+  if (half_width_ == 0) half_width_ = std::max(traits_.rounding_step / 2, kTiniest);
+  folds_ = low() > 0 && !traits_.period && !traits_.runs_to_zero;
   if (!folds_) return;
   fold_discount_ =
       math::log(kFar) / std::max(math::log(kFar), math::log(high()) - math::log(low()));
@@ -73,13 +74,13 @@ Bulk::Gap Bulk::gap_between(double x, double edge) const {
   if (folds_) {
     // Zero has no fold, but it is further out than any positive value.
     gap.fold = x > 0 ? std::max(x / edge, edge / x)
-                     : edge / axis_.least_positive + widths(x, axis_.least_positive);
+                     : edge / traits_.least_positive + widths(x, traits_.least_positive);
   }
   return gap;
 }
 
 double Bulk::half_gap_on_circle(double x) const {
-  const double period = *axis_.period;
+  const double period = *traits_.period;
   double nearest = period;
   for (std::size_t i = 0; i < ranges_.size(); ++i) {
     double past = std::remainder(x, period) - std::remainder(ranges_.lows[i], period);
@@ -91,7 +92,7 @@ double Bulk::half_gap_on_circle(double x) const {
 }
 
 Bulk::Gap Bulk::gap_to(double x) const {
-  if (axis_.period) return {1, half_gap_on_circle(x) / half_width_};
+  if (traits_.period) return {1, half_gap_on_circle(x) / half_width_};
   const std::size_t next = count_below(ranges_.highs, x);
   if (next == ranges_.size()) return gap_between(x, high());
   if (x >= ranges_.lows[next]) return {1, 0};
@@ -110,12 +111,12 @@ double Bulk::reach(double x) const {
   const Gap gap = gap_to(x);
   if (!folds_) return 1 + gap.widths;
   const double fold = math::pow(gap.fold, fold_discount_);
-  return axis_.is_log || low() == high() ? fold : std::max(fold, 1 + gap.widths);
+  return traits_.is_log || low() == high() ? fold : std::max(fold, 1 + gap.widths);
 }
 
 std::optional<double> Bulk::suggestion(double x, bool is_invalid) const {
   const bool narrow = (low() > 0 && high() / 10 < low()) || (high() < 0 && low() / 10 > high());
-  if (axis_.period || !std::isfinite(x) || !(narrow || is_invalid)) return std::nullopt;
+  if (traits_.period || !std::isfinite(x) || !(narrow || is_invalid)) return std::nullopt;
   const auto within = [&](double y, double slack) {
     return y + slack * std::abs(y) >= low() && y - slack * std::abs(y) <= high();
   };

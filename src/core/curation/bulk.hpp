@@ -25,10 +25,10 @@ class Bulk {
   // a fold has no meaning, 1 plus the gap in widths of the bulk.
   [[nodiscard]] double distance(double x) const;
 
-  // That fold, or 1 where it has no meaning.
+  // The fold from the bulk's nearest edge, or 1 where a fold has no meaning.
   [[nodiscard]] double fold(double x) const { return gap_to(x).fold; }
 
-  // How surprising that distance is: the greater of the two measures, with the fold discounted
+  // How surprising a value's distance is: the greater of the two measures, with the fold discounted
   // where the bulk itself spans many fold. 293 K is far from 100 +- 2 K, at less than threefold.
   [[nodiscard]] double reach(double x) const;
 
@@ -48,7 +48,7 @@ class Bulk {
   [[nodiscard]] double half_gap_on_circle(double x) const;
 
   // What is true of the column, whatever the ranges.
-  struct Axis {
+  struct Traits {
     std::optional<double> period;
     bool is_log = false;
     bool runs_to_zero = false;
@@ -57,7 +57,7 @@ class Bulk {
   };
 
   Ranges ranges_;
-  Axis axis_;
+  Traits traits_;
   double half_width_ = 0;  // halves, because a whole one can overflow
   bool folds_ = false;
   double fold_discount_ = 1;

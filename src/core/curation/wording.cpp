@@ -55,8 +55,8 @@ std::string ranges_text(const Ranges& ranges) {
   return text;
 }
 
-std::string verdict_sentences(const std::string& subject, const std::string& predicate,
-                              const Assessment& found, Basis basis) {
+std::string assessment_sentences(const std::string& subject, const std::string& predicate,
+                                 const Assessment& found, Basis basis) {
   std::string text = subject + " is " + predicate + ".";
   if (found.is_invalid()) return text;
   if (basis == Basis::no_model) return subject + " cannot be judged: the watch has no model yet.";
@@ -89,7 +89,7 @@ std::string reason_text(const Assessment& found, const Rules& rules, Basis basis
 std::string advice(Reading reading, const Assessment& found, const Usual& usual, const Rules& rules,
                    Basis basis) {
   std::string text =
-      verdict_sentences(to_text(reading.value), predicate(found, rules.options), found, basis);
+      assessment_sentences(to_text(reading.value), predicate(found, rules.options), found, basis);
   if (usual.mpr50.size() > 0) {
     text += (usual.is_at_given ? " Given " + to_text(reading.given) + ", half" : " Half") +
             " of the values lie " + ranges_text(usual.mpr50) + ", and 95% " +
@@ -103,7 +103,7 @@ std::string advice_without_figures(const Assessment& found, Basis basis) {
   std::string predicate = found.is_far ? "far from the usual values" : "unusual";
   if (found.is_invalid()) predicate = "not valid";
   if (found.reason == Reason::none) predicate = "not an outlier";
-  return verdict_sentences("The value", predicate, found, basis);
+  return assessment_sentences("The value", predicate, found, basis);
 }
 
 }  // namespace pdr

@@ -25,7 +25,7 @@ std::optional<std::string> attempt(bool is_pure, const std::function<void()>& co
 
   ErrorData* error = nullptr;
   try {
-    call([&] { guard(std::ref(code)); });
+    call([&] { at_boundary(std::ref(code)); });
   } catch (const PendingError&) {
     error = call(CopyErrorData);
     FlushErrorState();

@@ -1,6 +1,6 @@
 // The core of pdr_check: one value against one of a watch's models.
 #include "pg/curation/fields.hpp"
-#include "pg/curation/subject.hpp"
+#include "pg/curation/report_spec.hpp"
 #include "pg/model/stored.hpp"
 
 namespace pdr::pg {

@@ -69,9 +69,9 @@ Query* analysed(const std::string& sql) {
 }  // namespace
 
 Expressions::Expressions(const Watch& watch, Relation relation) {
-  const Subject& subject = watch.subject;
+  const ReportSpec& spec = watch.spec;
   const AsAuthor author(watch);
-  const Query* query = analysed(subject.query());
+  const Query* query = analysed(spec.query());
   if (query->hasSubLinks || query->hasAggs || query->hasWindowFuncs || query->hasTargetSRFs ||
       list_length(query->targetList) != static_cast<int>(trees.size())) {
     refuse(ERRCODE_FEATURE_NOT_SUPPORTED,
@@ -79,10 +79,10 @@ Expressions::Expressions(const Watch& watch, Relation relation) {
            "Put a subquery in a function, and watch that.");
   }
   call([&] {
-    Relation source = table_open(subject.source, AccessShareLock);
+    Relation source = table_open(spec.source, AccessShareLock);
     for (std::size_t i = 0; i < trees.size(); ++i) {
       Node* tree = reinterpret_cast<Node*>(list_nth_node(TargetEntry, query->targetList, i)->expr);
-      pull_varattnos(tree, 1, i == Subject::kKey ? &key_columns : &columns);
+      pull_varattnos(tree, 1, i == ReportSpec::kKey ? &key_columns : &columns);
       if (source != relation) {
         tree = static_cast<Node*>(
             linitial(map_partition_varattnos(lappend(NIL, tree), 1, relation, source)));
@@ -101,8 +101,8 @@ Expressions::Expressions(const Watch& watch, Relation relation) {
   const auto type_of = [this](int i) {
     return call([&] { return exprType(reinterpret_cast<Node*>(trees[i])); });
   };
-  value = NumberReader(type_of(Subject::kValue), "value", subject.value);
-  if (subject.given) given = NumberReader(type_of(Subject::kGiven), "given", *subject.given);
+  value = NumberReader(type_of(ReportSpec::kValue), "value", spec.value);
+  if (spec.given) given = NumberReader(type_of(ReportSpec::kGiven), "given", *spec.given);
 }
 
 Evaluator::Evaluator(const Watch& watch, const Expressions& expressions)
@@ -110,10 +110,10 @@ Evaluator::Evaluator(const Watch& watch, const Expressions& expressions)
 
 bool Evaluator::is_pure() const {
   const auto& pure = expressions_.is_pure;
-  return pure[Subject::kValue] && pure[Subject::kGroup] && pure[Subject::kGiven];
+  return pure[ReportSpec::kValue] && pure[ReportSpec::kGroup] && pure[ReportSpec::kGiven];
 }
 
-NullableDatum Evaluator::evaluate(Subject::Column column, TupleTableSlot* row) {
+NullableDatum Evaluator::evaluate(ReportSpec::Column column, TupleTableSlot* row) {
   NullableDatum result{};
   Expr* tree = expressions_.trees[column];
   context_->ecxt_scantuple = row;
@@ -138,24 +138,24 @@ NullableDatum Evaluator::evaluate(Subject::Column column, TupleTableSlot* row) {
 }
 
 Entry Evaluator::entry(TupleTableSlot* row) {
-  const Subject& subject = watch_.subject;
-  const NullableDatum value = evaluate(Subject::kValue, row);
+  const ReportSpec& spec = watch_.spec;
+  const NullableDatum value = evaluate(ReportSpec::kValue, row);
   if (value.isnull) return {};
   Entry entry{true, {expressions_.value(value.value)}, {}};
-  if (subject.given) {
-    const NullableDatum given = evaluate(Subject::kGiven, row);
+  if (spec.given) {
+    const NullableDatum given = evaluate(ReportSpec::kGiven, row);
     if (given.isnull) return {};
     entry.reading.given = expressions_.given(given.value);
   }
-  if (subject.group_by) {
-    const NullableDatum group = evaluate(Subject::kGroup, row);
+  if (spec.group_by) {
+    const NullableDatum group = evaluate(ReportSpec::kGroup, row);
     entry.group = group.isnull ? kNullGroup : bytes_of(group.value);
   }
   return entry;
 }
 
 std::optional<std::string_view> Evaluator::key(TupleTableSlot* row) {
-  const NullableDatum key = evaluate(Subject::kKey, row);
+  const NullableDatum key = evaluate(ReportSpec::kKey, row);
   return key.isnull ? std::nullopt : std::optional(bytes_of(key.value));
 }
 

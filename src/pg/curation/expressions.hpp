@@ -17,7 +17,7 @@ namespace pdr::pg {
 struct Expressions : OnHost {
   Expressions(const Watch& watch, Relation relation);
 
-  std::array<Expr*, 4> trees{};  // by Subject::Column
+  std::array<Expr*, 4> trees{};  // by ReportSpec::Column
 
   // Built-in and immutable, so that the role and the settings cannot matter.
   std::array<bool, 4> is_pure{};
@@ -55,7 +55,7 @@ class Evaluator : public OnHost {
   [[nodiscard]] bool is_pure() const;
 
  private:
-  NullableDatum evaluate(Subject::Column column, TupleTableSlot* row);
+  NullableDatum evaluate(ReportSpec::Column column, TupleTableSlot* row);
 
   const Watch& watch_;
   const Expressions& expressions_;

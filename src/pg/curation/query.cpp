@@ -25,7 +25,7 @@ Receiver receiver_for(const std::function<void(TupleDesc)>* start, const RowVisi
   DestReceiver methods{};
   methods.receiveSlot = [](TupleTableSlot* row, DestReceiver* self) {
     slot_getallattrs(row);
-    return guard([=] {
+    return at_boundary([=] {
       const auto* receiver = reinterpret_cast<Receiver*>(self);
       const MemoryScope scope(receiver->memory);
       (*receiver->visit)(*row);
@@ -33,7 +33,7 @@ Receiver receiver_for(const std::function<void(TupleDesc)>* start, const RowVisi
     });
   };
   methods.rStartup = [](DestReceiver* self, int /*operation*/, TupleDesc columns) {
-    guard([=] {
+    at_boundary([=] {
       const auto* receiver = reinterpret_cast<Receiver*>(self);
       const MemoryScope scope(receiver->memory);
       if (receiver->start != nullptr) (*receiver->start)(columns);

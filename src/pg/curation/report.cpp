@@ -53,22 +53,21 @@ void add_findings(ResultTable& table, const Rows& rows, const Survey& found, con
   note_unjudged(found, rules.level);
 }
 
-void check_length(std::string_view text, const char* kind, const Subject& subject) {
+void check_length(std::string_view text, const char* kind, const ReportSpec& spec) {
   if (text.size() <= kLongestKey) return;
   refuse(ERRCODE_PROGRAM_LIMIT_EXCEEDED,
-         std::string("a ") + kind + " in " + subject.source_name() + " has " +
+         std::string("a ") + kind + " in " + spec.source_name() + " has " +
              std::to_string(text.size()) + " bytes, more than the limit of " +
              std::to_string(kLongestKey),
          "Watch a shorter expression, such as its md5().");
 }
 
-void check_lengths(const Rows& rows, const Subject& subject) {
+void check_lengths(const Rows& rows, const ReportSpec& spec) {
   for (std::size_t row = 0; row < rows.values.size(); poll_at(++row)) {
-    check_length(rows.keys[row], "key", subject);
+    check_length(rows.keys[row], "key", spec);
   }
   const auto& groups = rows.group_names;
-  for (std::size_t i = 0; i < groups.size(); poll_at(++i))
-    check_length(groups[i], "group", subject);
+  for (std::size_t i = 0; i < groups.size(); poll_at(++i)) check_length(groups[i], "group", spec);
 }
 
 // The keys and values that have a verdict. It stands while its row is unchanged, even if the rest
@@ -100,10 +99,10 @@ struct Reviewed {
 
 PDR_FUNCTION(pdr_report) {
   ResultTable table(fcinfo);
-  const Subject subject(fcinfo->args);
-  const Rows rows = read_rows(subject);
-  check_keys(rows, subject, false);
-  add_findings(table, rows, survey(rows, subject.rules), subject.rules);
+  const ReportSpec spec(fcinfo->args);
+  const Rows rows = read_rows(spec);
+  check_keys(rows, spec, false);
+  add_findings(table, rows, survey(rows, spec.rules), spec.rules);
   return 0;
 }
 
@@ -111,13 +110,13 @@ PDR_FUNCTION(pdr_report) {
 PDR_FUNCTION(pdr_survey) {
   ResultTable table(fcinfo);
   const Watch watch = Watch::of_caller(fcinfo);
-  const Rules& rules = watch.subject.rules;
+  const Rules& rules = watch.spec.rules;
   Rows rows = [&] {
     const AsAuthor author(watch);
-    return read_rows(watch.subject);
+    return read_rows(watch.spec);
   }();
-  check_lengths(rows, watch.subject);
-  check_keys(rows, watch.subject, true);
+  check_lengths(rows, watch.spec);
+  check_keys(rows, watch.spec, true);
   Reviewed(own_schema(fcinfo), watch).mark(rows);
 
   const auto add_model = [&](const Judge& judge, std::optional<Index> group) {
@@ -139,7 +138,7 @@ PDR_FUNCTION(pdr_survey) {
 PDR_FUNCTION(pdr_validate_watch) {
   const Watch watch = Watch::of_caller(fcinfo);
   const AsAuthor author(watch);
-  survey(read_rows(watch.subject, " LIMIT 0"), watch.subject.rules);
+  survey(read_rows(watch.spec, " LIMIT 0"), watch.spec.rules);
   PG_RETURN_VOID();
 }
 

@@ -40,12 +40,12 @@ bool may_read_every_row(Oid role, Oid source, const Bitmapset* columns) {
 bool owner_may_trigger(const Watch& watch) {
   return call([&] {
     return SearchSysCacheExists1(AUTHOID, ObjectIdGetDatum(watch.owner)) &&
-           pg_class_aclcheck(watch.subject.source, watch.owner, ACL_TRIGGER) == ACLCHECK_OK;
+           pg_class_aclcheck(watch.spec.source, watch.owner, ACL_TRIGGER) == ACLCHECK_OK;
   });
 }
 
 bool owner_may_read(const Watch& watch, const Expressions& expressions) {
-  const Oid source = watch.subject.source;
+  const Oid source = watch.spec.source;
   if (is_restricted(watch.owner, source)) {  // owner_sees() reads system columns
     return call([&] { return pg_class_aclcheck(source, watch.owner, ACL_SELECT) == ACLCHECK_OK; });
   }
@@ -63,7 +63,7 @@ bool owner_sees(const Watch& watch, Relation relation, ItemPointerData row) {
     CommandCounterIncrement();
   });
   bool seen = false;
-  const std::string source = watch.subject.source_name();
+  const std::string source = watch.spec.source_name();
   const AsAuthor author(watch);
   run_kept("SELECT FROM " + source +
                " WHERE ctid OPERATOR(pg_catalog.=) $1 AND tableoid OPERATOR(pg_catalog.=) $2",

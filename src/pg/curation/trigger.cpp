@@ -1,8 +1,8 @@
 // The trigger that pdr_guard puts on a watch's source.
 #include "pg/curation/attempt.hpp"
-#include "pg/curation/moves.hpp"
+#include "pg/curation/guarded_watch.hpp"
 #include "pg/curation/rights.hpp"
-#include "pg/curation/sentry.hpp"
+#include "pg/curation/row_movement.hpp"
 
 extern "C" {
 #include <access/table.h>
@@ -29,28 +29,28 @@ class Guard {
     const MemoryScope scope(evaluator_->row_memory());
     if (TRIGGER_FIRED_BY_DELETE(event.tg_event)) {
       if (!was_moved(event.tg_trigtuple)) return;
-      return note_move(watch(), event.tg_trigtuple, former_entry(event.tg_trigslot));
+      return note_moved_row(watch(), event.tg_trigtuple, former_entry(event.tg_trigslot));
     }
     const bool is_update = TRIGGER_FIRED_BY_UPDATE(event.tg_event);
     TupleTableSlot* row = is_update ? event.tg_newslot : event.tg_trigslot;
-    const auto moved = is_update ? std::nullopt : take_move(watch(), event.tg_trigtuple);
+    const auto moved = is_update ? std::nullopt : take_moved_row(watch(), event.tg_trigtuple);
     if (is_restricted_) unchecked_ = row;
     if (!evaluator_->is_pure() && is_hidden()) return;
     Entry entry;
     if (!compute(evaluator_->is_pure(), [&] { entry = evaluator_->entry(row); })) return;
     if (!entry.has_value || (moved && are_same(entry, *moved))) return;
     if (is_update && are_same(entry, former_entry(event.tg_trigslot))) return;
-    const auto opinion = sentry_->consider(entry);
+    const auto opinion = guarded_->consider(entry);
     if (opinion && !is_hidden()) act(row, entry, *opinion);
   }
 
  private:
-  [[nodiscard]] const Watch& watch() const { return sentry_->watch(); }
+  [[nodiscard]] const Watch& watch() const { return guarded_->watch(); }
 
   void start(FunctionCallInfo fcinfo, const TriggerData& event) {
     relation_ = event.tg_relation;
-    sentry_ = Sentry::find(fcinfo, event.tg_trigger->tgargs[0], relation_);
-    if (sentry_ == nullptr) return;
+    guarded_ = GuardedWatch::find(fcinfo, event.tg_trigger->tgargs[0], relation_);
+    if (guarded_ == nullptr) return;
     if (watch().is_paused) {
       return say(false, "Nothing is checked after a restore, until pdr_refresh or pdr_guard.");
     }
@@ -58,14 +58,14 @@ class Guard {
         "Nothing is checked, since its owner lacks SELECT or TRIGGER on the source.";
     if (!owner_may_trigger(watch())) return say(false, kLapsed);
     MemoryContext statement = fcinfo->flinfo->fn_mcxt;
-    const auto parse = [&] { expressions_ = &sentry_->expressions(relation_, statement); };
-    if (sentry_->has_parsed(relation_)) {
+    const auto parse = [&] { expressions_ = &guarded_->expressions(relation_, statement); };
+    if (guarded_->has_parsed(relation_)) {
       parse();
     } else if (!compute(false, parse)) {
       return;
     }
     if (!owner_may_read(watch(), *expressions_)) return say(false, kLapsed);
-    is_restricted_ = is_restricted(watch().owner, watch().subject.source);
+    is_restricted_ = is_restricted(watch().owner, watch().spec.source);
     const MemoryScope scope(statement);
     evaluator_ = new Evaluator(watch(), *expressions_);
   }
@@ -103,17 +103,18 @@ class Guard {
     return entry;
   }
 
-  void act(TupleTableSlot* row, const Entry& entry, const Sentry::Opinion& opinion) {
+  void act(TupleTableSlot* row, const Entry& entry, const GuardedWatch::Opinion& opinion) {
     const auto& [found, usual, basis] = opinion;
     const bool listed = found.reason != Reason::none;
     if (!listed && std::exchange(said_no_model_, true)) return;
 
     std::optional<std::string_view> key;
-    if (!compute(expressions_->is_pure[Subject::kKey], [&] { key = evaluator_->key(row); })) return;
+    if (!compute(expressions_->is_pure[ReportSpec::kKey], [&] { key = evaluator_->key(row); }))
+      return;
     if (listed && key) {
-      if (sentry_->is_genuine(*key, entry.reading.value)) return;
+      if (guarded_->is_genuine(*key, entry.reading.value)) return;
       if (watch().action == Action::record && key->size() <= kLongestKey) {
-        return sentry_->record(*key, entry, opinion);
+        return guarded_->record(*key, entry, opinion);
       }
     }
     // A new group, or a rare given, may differ from the rest with good reason.
@@ -121,16 +122,16 @@ class Guard {
         watch().action == Action::reject &&
         (found.is_invalid() || (found.is_far && basis == Basis::its_group && !found.ignores_given));
     if (!shows_figures()) return say(refused, advice_without_figures(found, basis));
-    say(refused, advice(entry.reading, found, *usual, watch().subject.rules, basis),
-        may_see(expressions_->key_columns, expressions_->is_pure[Subject::kKey]) ? key
-                                                                                 : std::nullopt);
+    say(refused, advice(entry.reading, found, *usual, watch().spec.rules, basis),
+        may_see(expressions_->key_columns, expressions_->is_pure[ReportSpec::kKey]) ? key
+                                                                                    : std::nullopt);
   }
 
   // The message goes to the session's role, even from within a SECURITY DEFINER function.
   bool may_see(const Bitmapset* columns, bool is_pure) {
     const Oid role = GetOuterUserId();
     return call([&] { return has_privs_of_role(role, watch().owner); }) ||
-           (is_pure && may_read_every_row(role, watch().subject.source, columns));
+           (is_pure && may_read_every_row(role, watch().spec.source, columns));
   }
 
   bool shows_figures() {
@@ -155,7 +156,7 @@ class Guard {
   bool is_restricted_ = false;
   const TupleTableSlot* unchecked_ = nullptr;  // the current row, while it may yet be hidden
   Relation relation_ = nullptr;
-  Sentry* sentry_ = nullptr;
+  GuardedWatch* guarded_ = nullptr;
   const Expressions* expressions_ = nullptr;
   Evaluator* evaluator_ = nullptr;  // null where there is nothing to do
 };
@@ -177,13 +178,13 @@ PDR_FUNCTION(pdr_guard_trigger) {
 // Throws unless a guard can compute the watch's expressions, and its owner has the rights.
 PDR_FUNCTION(pdr_validate_guard) {
   const Watch watch = Watch::of_caller(fcinfo);
-  Relation source = call([&] { return table_open(watch.subject.source, AccessShareLock); });
+  Relation source = call([&] { return table_open(watch.spec.source, AccessShareLock); });
   const Expressions parsed(watch, source);
   call([=] { table_close(source, NoLock); });
   if (!owner_may_trigger(watch) || !owner_may_read(watch, parsed)) {
     const std::string owner =
         call([&] { return quote_identifier(GetUserNameFromId(watch.owner, false)); });
-    const std::string name = watch.subject.source_name();
+    const std::string name = watch.spec.source_name();
     refuse(ERRCODE_INSUFFICIENT_PRIVILEGE,
            owner + ", who owns watch \"" + watch.name.c_str() + "\", may not guard " + name,
            "Ask for: GRANT SELECT, TRIGGER ON " + name + " TO " + owner);

@@ -19,9 +19,9 @@ constexpr std::array<std::string_view, 4> kActions = {"off", "warn", "record", "
 
 Watch watch_in(const TupleTableSlot& row, std::string_view name) {
   constexpr int kOwn = 7;
-  std::array<NullableDatum, 8> subject{};
-  for (std::size_t i = 0; i < subject.size(); ++i) {
-    subject[i] = {row.tts_values[kOwn + i], row.tts_isnull[kOwn + i]};
+  std::array<NullableDatum, 8> spec{};
+  for (std::size_t i = 0; i < spec.size(); ++i) {
+    spec[i] = {row.tts_values[kOwn + i], row.tts_isnull[kOwn + i]};
   }
   const Datum* own = row.tts_values;
   return {.id = DatumGetInt32(own[0]),
@@ -33,7 +33,7 @@ Watch watch_in(const TupleTableSlot& row, std::string_view name) {
               static_cast<Action>(std::ranges::find(kActions, bytes_of(own[4])) - kActions.begin()),
           .shows_figures = DatumGetBool(own[5]),
           .is_paused = DatumGetBool(own[6]),
-          .subject = Subject(subject.data())};
+          .spec = ReportSpec(spec.data())};
 }
 
 bool exists(int cache, Oid object) {
@@ -65,7 +65,7 @@ Watch Watch::of_caller(FunctionCallInfo fcinfo) {
     refuse(ERRCODE_UNDEFINED_OBJECT, "the owner of watch \"" + name + "\" no longer exists",
            "Remove it with pdr_unwatch, or give it to another role with pdr_reassign.");
   }
-  if (!exists(RELOID, watch->subject.source)) {
+  if (!exists(RELOID, watch->spec.source)) {
     refuse(ERRCODE_UNDEFINED_TABLE,
            "the source of watch \"" + name + "\", " + watch->source_name.c_str() + ", was dropped",
            "Call pdr_unwatch, and then pdr_watch with the same name. The verdicts are kept.");

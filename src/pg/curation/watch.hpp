@@ -1,7 +1,7 @@
 // A row of pdr_watches, and the only way in which its expressions are run.
 #pragma once
 
-#include "pg/curation/subject.hpp"
+#include "pg/curation/report_spec.hpp"
 
 namespace pdr::pg {
 
@@ -26,7 +26,7 @@ struct Watch {
   Action action;
   bool shows_figures;
   bool is_paused;  // its guard waits for a restore to end
-  Subject subject;
+  ReportSpec spec;
 };
 
 // Becomes a role until it ends, as REFRESH MATERIALIZED VIEW does. Unlike after SET ROLE, the

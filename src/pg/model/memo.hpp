@@ -1,4 +1,4 @@
-// A little about each model that one call site has met. A join hands over the same models again
+// One small fact about each model that a call site has met. A join hands over the same models again
 // and again, and this finds them in one step.
 #pragma once
 

@@ -37,7 +37,7 @@ struct Expanded {
 
 const ExpandedObjectMethods kMethods = {
     .get_flat_size = [](ExpandedObjectHeader* header) -> Size {
-      return guard([=] { return VARSIZE(Expanded::of(header).flattened()); });
+      return at_boundary([=] { return VARSIZE(Expanded::of(header).flattened()); });
     },
     .flatten_into = [](ExpandedObjectHeader* header, void* flat,
                        Size size) { std::memcpy(flat, Expanded::of(header).flat, size); }};

@@ -9,7 +9,8 @@
 
 namespace pdr::pg {
 
-// The models of one kind so far. It is never destroyed, so it must hold only the host's memory.
+// The merge of the models that have been added so far. It is never destroyed, so it must hold only
+// the host's memory.
 class Merger : public OnHost {
  public:
   virtual void add(std::string_view bytes) = 0;

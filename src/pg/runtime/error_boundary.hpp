@@ -33,7 +33,7 @@ auto call(Code code) {
 
 // Runs code that may throw, and raises its error once the stack has unwound.
 template <class Code>
-auto guard(Code code) {
+auto at_boundary(Code code) {
   try {
     return code();
   } catch (...) {
@@ -57,13 +57,13 @@ class MemoryScope {
 }  // namespace pdr::pg
 
 // Defines a function that SQL can call. The body that follows has `fcinfo`, and may throw.
-#define PDR_FUNCTION(name)                                      \
-  static Datum name##_body(FunctionCallInfo fcinfo);            \
-  extern "C" {                                                  \
-  PGDLLEXPORT Datum name(PG_FUNCTION_ARGS);                     \
-  PG_FUNCTION_INFO_V1(name);                                    \
-  Datum name(PG_FUNCTION_ARGS) {                                \
-    return pdr::pg::guard([=] { return name##_body(fcinfo); }); \
-  }                                                             \
-  }                                                             \
+#define PDR_FUNCTION(name)                                            \
+  static Datum name##_body(FunctionCallInfo fcinfo);                  \
+  extern "C" {                                                        \
+  PGDLLEXPORT Datum name(PG_FUNCTION_ARGS);                           \
+  PG_FUNCTION_INFO_V1(name);                                          \
+  Datum name(PG_FUNCTION_ARGS) {                                      \
+    return pdr::pg::at_boundary([=] { return name##_body(fcinfo); }); \
+  }                                                                   \
+  }                                                                   \
   static Datum name##_body(FunctionCallInfo fcinfo)

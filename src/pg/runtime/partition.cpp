@@ -59,7 +59,7 @@ std::size_t Partition::size() const {
   return rows;
 }
 
-// The first call in a partition can raise an error. That is safe unguarded, since a window
+// The first call in a partition can raise an error. That is safe outside call(), since a window
 // function asks for it before it holds anything with a destructor.
 Partition::Local* Partition::find_local() {
   auto* local = static_cast<Local*>(WinGetPartitionLocalMemory(window_, sizeof(Local)));

@@ -11,18 +11,19 @@
 
 namespace pdr::pg {
 
-class Sentry : public OnHost {
+class GuardedWatch : public OnHost {
  public:
   // Null unless the watch exists, is guarded, and has this relation or an ancestor as its source.
   // It lasts at least until the end of the transaction.
-  static Sentry* find(FunctionCallInfo fcinfo, const char* name, Relation relation);
+  static GuardedWatch* find(FunctionCallInfo fcinfo, const char* name, Relation relation);
 
-  Sentry(Watch watch, const std::string& schema, Oid keeper);
+  GuardedWatch(Watch watch, const std::string& schema, Oid tables_owner);
 
   [[nodiscard]] const Watch& watch() const { return watch_; }
   [[nodiscard]] bool has_parsed(Relation relation) const;
 
-  // Those that cannot be kept go in the statement's memory.
+  // The watch's expressions over a relation. Those that cannot be cached go in the statement's
+  // memory.
   const Expressions& expressions(Relation relation, MemoryContext statement);
 
   struct Opinion {
@@ -43,7 +44,7 @@ class Sentry : public OnHost {
 
   Watch watch_;
   HostString schema_;
-  Oid keeper_;  // the owner of pdr's tables
+  Oid tables_owner_;  // the owner of pdr's tables
   MemoryContext memory_ = CurrentMemoryContext;
   std::map<Oid, Expressions*, std::less<>, Allocator<std::pair<const Oid, Expressions*>>> parsed_;
   Dictionary groups_;

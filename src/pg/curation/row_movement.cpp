@@ -1,4 +1,4 @@
-#include "pg/curation/moves.hpp"
+#include "pg/curation/row_movement.hpp"
 
 #include <map>
 #include <string>
@@ -11,7 +11,7 @@ extern "C" {
 namespace pdr::pg {
 namespace {
 
-struct Move {
+struct MovedRow {
   CommandId command;
   std::optional<Entry> entry;
   std::string group;
@@ -21,8 +21,8 @@ struct Move {
 // made.
 struct {
   TransactionId transaction = InvalidTransactionId;
-  std::map<int, Move> by_watch;
-} moves;
+  std::map<int, MovedRow> by_watch;
+} moved_rows;
 
 }  // namespace
 
@@ -30,19 +30,21 @@ bool was_moved(HeapTuple deleted) {
   return HeapTupleHeaderIndicatesMovedPartitions(deleted->t_data);
 }
 
-void note_move(const Watch& watch, HeapTuple deleted, const Entry& former) {
-  if (moves.transaction != GetTopTransactionIdIfAny()) moves = {GetTopTransactionIdIfAny(), {}};
-  Move& move = moves.by_watch[watch.id];
-  move.entry.reset();
-  move.command = HeapTupleHeaderGetCmax(deleted->t_data);
-  move.group = former.group;
-  move.entry = Entry{former.has_value, former.reading, move.group};
+void note_moved_row(const Watch& watch, HeapTuple deleted, const Entry& former) {
+  if (moved_rows.transaction != GetTopTransactionIdIfAny())
+    moved_rows = {GetTopTransactionIdIfAny(), {}};
+  MovedRow& moved = moved_rows.by_watch[watch.id];
+  moved.entry.reset();
+  moved.command = HeapTupleHeaderGetCmax(deleted->t_data);
+  moved.group = former.group;
+  moved.entry = Entry{former.has_value, former.reading, moved.group};
 }
 
-std::optional<Entry> take_move(const Watch& watch, HeapTuple inserted) {
-  const auto found = moves.by_watch.find(watch.id);
-  if (found == moves.by_watch.end()) return std::nullopt;
-  if (!found->second.entry || moves.transaction != GetTopTransactionIdIfAny()) return std::nullopt;
+std::optional<Entry> take_moved_row(const Watch& watch, HeapTuple inserted) {
+  const auto found = moved_rows.by_watch.find(watch.id);
+  if (found == moved_rows.by_watch.end()) return std::nullopt;
+  if (!found->second.entry || moved_rows.transaction != GetTopTransactionIdIfAny())
+    return std::nullopt;
   // A row of a foreign partition does not say which command wrote it.
   const bool says =
       TransactionIdIsCurrentTransactionId(HeapTupleHeaderGetRawXmin(inserted->t_data));

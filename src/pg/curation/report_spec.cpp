@@ -1,4 +1,4 @@
-#include "pg/curation/subject.hpp"
+#include "pg/curation/report_spec.hpp"
 
 #include "core/fit/column.hpp"
 
@@ -90,7 +90,7 @@ Rules rules_from(const NullableDatum* arguments) {
   return rules;
 }
 
-Subject::Subject(const NullableDatum* arguments)
+ReportSpec::ReportSpec(const NullableDatum* arguments)
     : source(DatumGetObjectId(required(arguments[0], "source"))),
       key(bytes_of(required(arguments[1], "key"))),
       value(bytes_of(required(arguments[2], "value"))),
@@ -100,7 +100,7 @@ Subject::Subject(const NullableDatum* arguments)
   rules.has_given = given.has_value();
 }
 
-std::string Subject::source_name() const {
+std::string ReportSpec::source_name() const {
   const char* name = call([this]() -> const char* {
     const char* relation = get_rel_name(source);
     if (relation == nullptr) return nullptr;
@@ -111,7 +111,7 @@ std::string Subject::source_name() const {
          "Give a table or a view.");
 }
 
-std::string Subject::query() const {
+std::string ReportSpec::query() const {
   const std::string from = source_name();
   const auto optional = [this](const std::optional<HostString>& expression) {
     return expression ? bracketed(source, *expression) : "NULL";

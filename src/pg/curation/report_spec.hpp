@@ -23,17 +23,17 @@ inline std::optional<std::string_view> group_or_null(std::string_view name) {
   return name == kNullGroup ? std::nullopt : std::optional(name);
 }
 
-struct Subject {
+struct ReportSpec {
   // The places of the columns in query().
   enum Column : std::uint8_t { kKey, kValue, kGroup, kGiven };
 
   // From source, key, value, group_by, level, options, missing and given, as pdr_report has them.
-  explicit Subject(const NullableDatum* arguments);
+  explicit ReportSpec(const NullableDatum* arguments);
 
-  // Selects those four. An expression that was left out is NULL.
+  // Selects the key, the value, the group and the given. An expression that was left out is NULL.
   [[nodiscard]] std::string query() const;
 
-  // For messages. Throws if the relation is gone.
+  // The source's name, for messages. Throws if the relation is gone.
   [[nodiscard]] std::string source_name() const;
 
   Oid source;

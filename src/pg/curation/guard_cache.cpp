@@ -1,9 +1,9 @@
-// Keeps a backend's sentries from one statement to the next, until anything that they were made
-// from may have changed. A change to pdr_watches is announced like a change to its definition.
+// Keeps a backend's guarded watches from one statement to the next, until anything that they were
+// made from may have changed. A change to pdr_watches is announced like a change to its definition.
 #include <set>
 
+#include "pg/curation/guarded_watch.hpp"
 #include "pg/curation/query.hpp"
-#include "pg/curation/sentry.hpp"
 
 extern "C" {
 #include <catalog/partition.h>
@@ -24,8 +24,8 @@ struct {
   MemoryContext memory = nullptr;
   bool is_stale = false;
   std::set<Oid> relations;  // those whose changes matter
-  std::map<std::string, Sentry*, std::less<>> by_name;
-  std::map<std::pair<const Sentry*, Oid>, bool> guards;  // whether it guards that relation
+  std::map<std::string, GuardedWatch*, std::less<>> by_name;
+  std::map<std::pair<const GuardedWatch*, Oid>, bool> guards;  // whether it guards that relation
 } cache;
 
 void listen_for_changes() {
@@ -69,23 +69,23 @@ Oid owner_of(Oid relation) {
   return owner;
 }
 
-Sentry* read_sentry(FunctionCallInfo fcinfo, const char* name) {
+GuardedWatch* read_guarded_watch(FunctionCallInfo fcinfo, const char* name) {
   const Oid table = call(
       [=] { return get_relname_relid("pdr_watches", get_func_namespace(fcinfo->flinfo->fn_oid)); });
   cache.relations.insert(table);
-  const Oid keeper = call([=] { return owner_of(table); });
+  const Oid tables_owner = call([=] { return owner_of(table); });
   const std::string schema = own_schema(fcinfo);
-  const AsRole as_keeper(keeper);
+  const AsRole as_owner(tables_owner);
   const std::optional<Watch> watch = Watch::find(schema, name);
   if (!watch || watch->action == Action::off) return nullptr;
   const MemoryScope scope(cache.memory);
-  return new Sentry(*watch, schema, keeper);
+  return new GuardedWatch(*watch, schema, tables_owner);
 }
 
 // Anyone can put the trigger on a table of their own, or give a new watch the name in a trigger
 // that was left behind.
 bool guards(const Watch& watch, Relation relation) {
-  const Oid source = watch.subject.source;
+  const Oid source = watch.spec.source;
   const Oid target = RelationGetRelid(relation);
   cache.relations.insert({source, target});
   return target == source || call([&] {
@@ -97,16 +97,16 @@ bool guards(const Watch& watch, Relation relation) {
 
 }  // namespace
 
-Sentry* Sentry::find(FunctionCallInfo fcinfo, const char* name, Relation relation) {
+GuardedWatch* GuardedWatch::find(FunctionCallInfo fcinfo, const char* name, Relation relation) {
   renew_if_stale();
   auto named = cache.by_name.find(name);
   if (named == cache.by_name.end())
-    named = cache.by_name.emplace(name, read_sentry(fcinfo, name)).first;
-  Sentry* sentry = named->second;
-  if (sentry == nullptr) return nullptr;
-  const std::pair<const Sentry*, Oid> pair(sentry, RelationGetRelid(relation));
-  if (!cache.guards.contains(pair)) cache.guards.emplace(pair, guards(sentry->watch(), relation));
-  return cache.guards[pair] ? sentry : nullptr;
+    named = cache.by_name.emplace(name, read_guarded_watch(fcinfo, name)).first;
+  GuardedWatch* guarded = named->second;
+  if (guarded == nullptr) return nullptr;
+  const std::pair<const GuardedWatch*, Oid> pair(guarded, RelationGetRelid(relation));
+  if (!cache.guards.contains(pair)) cache.guards.emplace(pair, guards(guarded->watch(), relation));
+  return cache.guards[pair] ? guarded : nullptr;
 }
 
 PDR_FUNCTION(pdr_watches_changed) {

@@ -8,9 +8,9 @@ namespace pdr::pg {
 
 bool was_moved(HeapTuple deleted);
 
-void note_move(const Watch& watch, HeapTuple deleted, const Entry& former);
+void note_moved_row(const Watch& watch, HeapTuple deleted, const Entry& former);
 
 // Empty unless the same command moved a row just before. It holds until the next note.
-std::optional<Entry> take_move(const Watch& watch, HeapTuple inserted);
+std::optional<Entry> take_moved_row(const Watch& watch, HeapTuple inserted);
 
 }  // namespace pdr::pg
