@@ -46,7 +46,7 @@ inline std::uint64_t little_endian(std::uint64_t number) {
   return std::endian::native == std::endian::little ? number : __builtin_bswap64(number);
 }
 
-// Without a destination it only measures.
+// A writer without a destination only measures.
 class ByteWriter {
  public:
   ByteWriter() = default;
@@ -73,7 +73,7 @@ class ByteWriter {
   std::size_t size_ = 0;
 };
 
-// Throws rather than read past the end.
+// A reader throws rather than read past the end.
 class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}

@@ -18,7 +18,7 @@ int decimal_places(Doubles values);
 // magnitudes that need more than double arithmetic to decide.
 std::optional<double> short_decimal(float number, int most_digits);
 
-// Whether it is whole, or else exactly a decimal of at most twelve digits.
+// Whether a number is whole, or else exactly a decimal of at most twelve digits.
 bool has_short_expansion(float number);
 
 }  // namespace pdr

@@ -11,7 +11,7 @@ std::string to_text(double number);
 // A user's text in quotes, cut to a length that suits a message.
 std::string in_quotes(std::string_view text);
 
-// Without white space at either end.
+// The text without white space at either end.
 std::string_view trimmed(std::string_view text);
 
 }  // namespace pdr

@@ -31,7 +31,7 @@ enum class Reason : std::uint8_t {
 
 enum class Side : std::uint8_t { none, low, between, high };
 
-// Both are empty where there is nothing to compare with.
+// The ranges of the ordinary values. They are empty where there is nothing to compare with.
 struct Usual {
   Ranges mpr50;
   Ranges mpr95;
@@ -43,7 +43,7 @@ struct Assessment {
   Side side = Side::none;
   bool is_far = false;         // invalid, or listed and far outside the bulk
   bool is_judged = false;      // there were enough rows for the level
-  bool ignores_given = false;  // too few rows had a similar one
+  bool ignores_given = false;  // too few rows had a similar given
   std::optional<double> rank;
   std::optional<double> distance;
   std::optional<double> suggestion;
@@ -66,7 +66,7 @@ struct Rules {
   }
 };
 
-// It holds only the host's memory, and grows as it is asked.
+// Assesses values against a fit. A judge holds only the host's memory, and grows as it is asked.
 class Judge : public OnHost {
  public:
   Judge() = default;
@@ -74,13 +74,13 @@ class Judge : public OnHost {
   Judge& operator=(const Judge&) = delete;
   virtual ~Judge() = default;
 
-  // The rows that it learnt from.
+  // The number of rows in the fit.
   [[nodiscard]] virtual double rows() const = 0;
 
   // Whether the value is valid and has no reason to be listed. Much quicker than assess().
   virtual bool passes(Reading reading) = 0;
 
-  // Whether those are enough for the level.
+  // Whether the fit has enough rows for the level.
   [[nodiscard]] virtual bool can_judge() const = 0;
 
   // The ranges that go with a reading. They hold until the next call of this or assess().
@@ -93,7 +93,7 @@ class Judge : public OnHost {
 
   // The parts of assess().
 
-  // Null where there is nothing to compare with. It holds as long as usual() does.
+  // The bulk, or null where there is nothing to compare with. It holds as long as usual() does.
   virtual const Bulk* bulk(Reading reading) = 0;
 
   // For a valid value: its rank, and whether it is flagged or remote.

@@ -7,8 +7,8 @@
 namespace pdr {
 
 // The values that lie beyond a wide and nearly empty stretch of either tail. One mistake made
-// often, such as a fraction given for a percentage, is dense enough to escape a flag. These do
-// not depend on a level or a bandwidth.
+// often, such as a fraction given for a percentage, is dense enough to escape a flag. Remoteness
+// does not depend on a level or a bandwidth.
 class Remote {
  public:
   Remote() = default;

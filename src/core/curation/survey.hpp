@@ -17,7 +17,7 @@ struct Rows {
   Vector<double> givens;  // empty unless the rules have a given
   Vector<Index> groups;   // empty unless the rows are grouped
   Dictionary group_names;
-  Vector<Index> reviewed;  // these are listed even if they pass
+  Vector<Index> reviewed;  // rows that are listed even if they pass
 
   [[nodiscard]] Reading reading(std::size_t row) const {
     return {values[row], givens.empty() ? 0 : givens[row]};
@@ -39,7 +39,7 @@ struct Survey {
   std::size_t unjudged = 0;  // valid rows for which even the whole column is too small
 };
 
-// Is shown the judge of each group that is large enough, and that of the whole column.
+// A visitor is shown the judge of each group that is large enough, and that of the whole column.
 using JudgeVisitor = std::function<void(const Judge&, std::optional<Index> group)>;
 
 Survey survey(const Rows& rows, const Rules& rules, const JudgeVisitor& visit = nullptr);

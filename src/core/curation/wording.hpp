@@ -14,14 +14,14 @@ enum class Basis : std::uint8_t { its_group, whole_column, no_model };
 // Empty for Side::none.
 std::string_view side_text(Side side);
 
-// For a curator, such as "far above the bulk".
+// The reason that a curator reads, such as "far above the bulk".
 std::string reason_text(const Assessment& found, const Rules& rules, Basis basis);
 
 // For a depositor: what is odd about the value, the usual ranges, and any suggestion.
 std::string advice(Reading reading, const Assessment& found, const Usual& usual, const Rules& rules,
                    Basis basis);
 
-// The same with no figure that comes from the data.
+// Advice with no figure that comes from the data.
 std::string advice_without_figures(const Assessment& found, Basis basis);
 
 }  // namespace pdr

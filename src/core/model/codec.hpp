@@ -1,5 +1,5 @@
-// A tally and its options as bytes: a stored model, and an aggregate's state on its way from a
-// parallel worker. docs/model-format.md describes the format.
+// A tally and its options as the bytes of a stored model.
+// docs/model-format.md describes the format.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +19,7 @@ struct StoredTally {
   Tally tally;
 };
 
-// In two steps, so that the bytes can be refused or placed before they are written.
+// Encodes in two steps, so that the bytes can be refused or placed before they are written.
 class Encoder {
  public:
   // Invalid values are stored only as a count. The sample must outlive the encoder.

@@ -12,21 +12,21 @@ extern "C" {
 
 namespace pdr::pg {
 
-// Parsed for the source or one of its partitions. It is never destroyed, and holds only memory
-// of the context in which it was made.
+// A watch's expressions, parsed for the source or one of its partitions. The object is never
+// destroyed, and holds only memory of the context in which it was made.
 struct Expressions : OnHost {
   Expressions(const Watch& watch, Relation relation);
 
   std::array<Expr*, 4> trees{};  // by ReportSpec::Column
 
-  // Built-in and immutable, so that the role and the settings cannot matter.
+  // Whether each tree is built-in and immutable, so that the role and the settings cannot matter.
   std::array<bool, 4> is_pure{};
   bool may_fail = false;  // more than plain columns
 
-  // A user's type may change without notice to us, so these serve for one statement only.
+  // A user's type may change without notice to us, so such trees serve one statement only.
   bool uses_types = false;
 
-  // The source's columns behind the key, and behind the other three.
+  // The source's columns behind the key, and behind the value, the group and the given.
   Bitmapset* key_columns = nullptr;
   Bitmapset* columns = nullptr;
 
@@ -34,14 +34,14 @@ struct Expressions : OnHost {
   NumberReader given;
 };
 
-// What a row holds for the watch. The name lasts until the evaluator is reset.
+// What a row holds for the watch. The group's name lasts until the evaluator is reset.
 struct Entry {
   bool has_value = false;
   Reading reading{};
   std::string_view group;
 };
 
-// For one statement.
+// Computes a watch's expressions during one statement.
 class Evaluator : public OnHost {
  public:
   Evaluator(const Watch& watch, const Expressions& expressions);

@@ -14,7 +14,7 @@ namespace pdr::pg {
 class GuardedWatch : public OnHost {
  public:
   // Null unless the watch exists, is guarded, and has this relation or an ancestor as its source.
-  // It lasts at least until the end of the transaction.
+  // The result lasts at least until the end of the transaction.
   static GuardedWatch* find(FunctionCallInfo fcinfo, const char* name, Relation relation);
 
   GuardedWatch(Watch watch, const std::string& schema, Oid tables_owner);

@@ -24,7 +24,7 @@ inline Parameter text_parameter(std::optional<std::string_view> text) {
   return {TEXTOID, text ? text_field(*text) : Field()};
 }
 
-// It runs in the caller's memory context. The row, deformed, lasts only for the call.
+// A visitor runs in the caller's memory context. The row, deformed, lasts only for the call.
 using RowVisitor = std::function<void(const TupleTableSlot& row)>;
 
 // A read-only query under the statement's snapshot. `start` sees the columns even if no row comes.

@@ -81,7 +81,7 @@ Rules rules_from(const NullableDatum* arguments) {
   Vector<double> missing;
   for (int i = 0; i < count; ++i) {
     if (nulls[i]) continue;
-    // It may have been a real, and then means the decimal that it prints as.
+    // A placeholder may have been a real, and then means the decimal that it prints as.
     missing.push_back(DatumGetFloat8(elements[i]));
     missing.push_back(unwidened(missing.back()));
     poll_at(i);

@@ -13,7 +13,7 @@ bool may_read_every_row(Oid role, Oid source, const Bitmapset* columns);
 // Whether a watch's owner exists and may put a trigger on its source.
 bool owner_may_trigger(const Watch& watch);
 
-// Whether that owner may read what the expressions do, in the rows that it sees.
+// Whether a watch's owner may read the columns that its expressions use.
 bool owner_may_read(const Watch& watch, const Expressions& expressions);
 
 // Whether row-level security shows the owner this row, which was just written.

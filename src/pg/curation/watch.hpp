@@ -22,7 +22,7 @@ struct Watch {
   HostString name;
   Oid owner;
   HostString search_path;
-  HostString source_name;  // as it was
+  HostString source_name;  // as it was when the watch was made
   Action action;
   bool shows_figures;
   bool is_paused;  // its guard waits for a restore to end
@@ -43,7 +43,8 @@ class AsRole {
   int outer_context_ = 0;
 };
 
-// Also takes the watch's search_path, and fixes the settings that shape a key's text.
+// Becomes a watch's owner, takes the watch's search_path, and fixes the settings that shape a key's
+// text.
 class AsAuthor {
  public:
   explicit AsAuthor(const Watch& watch);

@@ -82,7 +82,7 @@ PDR_FUNCTION(pdr_group_add) {
 
 PDR_FUNCTION(pdr_group_serialize) { return serialized<Group>(fcinfo); }
 
-// It serves every aggregate: see combined().
+// The deserial function of every aggregate: see combined().
 PDR_FUNCTION(pdr_group_deserialize) { return PG_GETARG_DATUM(0); }
 
 PDR_FUNCTION(pdr_group_combine) { return combined<Group>(fcinfo); }

@@ -41,7 +41,7 @@ struct Group {
   void write(ByteWriter& writer);
   void merge(ByteReader& reader);
 
-  // For a final function. It leaves the state ready for more rows.
+  // The rows so far, for a final function. The state stays ready for more rows.
   Sample sample(FunctionCallInfo fcinfo) {
     const MemoryScope scope(aggregate_memory(fcinfo));
     return values.tally().sample();

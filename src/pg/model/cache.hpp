@@ -44,7 +44,7 @@ class Cache {
   // Defines pdr.model_cache_size.
   static void define_setting();
 
-  // Both return an item in use, which stays until it is given back. find() may return null.
+  // An item that is found or added stays until it is given back. find() may return null.
   Item* find(const Key& key);
   Item* add(const Key& key);
   void give_back(Item* item) noexcept;

@@ -5,7 +5,7 @@
 
 namespace pdr::pg {
 
-// Both print each number as the shortest decimal that reads back as it, which is how it was typed.
+// Each bound is the shortest decimal that reads back as the same number, which is how it was typed.
 Datum numrange_of(double low, double high);
 Datum nummultirange_of(const Ranges& ranges);
 

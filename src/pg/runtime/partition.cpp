@@ -28,7 +28,7 @@ struct Offer {
 
 dlist_head offers = DLIST_STATIC_INIT(offers);
 
-// For arguments passed by reference, which would otherwise pile up during the read.
+// Memory for arguments passed by reference, which would otherwise pile up during the read.
 struct Scratch {
   MemoryContext context = nullptr;
 };

@@ -10,7 +10,7 @@ extern "C" {
 namespace pdr::pg {
 namespace {
 
-// These raise PostgreSQL errors, and so run inside call().
+// The next two functions raise PostgreSQL errors, and so run inside call().
 
 TupleDesc columns_of(FunctionCallInfo fcinfo) {
   TupleDesc columns = nullptr;
