@@ -47,21 +47,6 @@ std::string bracketed(Oid source, const HostString& expression) {
   return "(" + checked + (checked.find("--") == std::string::npos ? ")" : "\n)");
 }
 
-double from_numeric(Datum datum) {
-  // The conversion leaves garbage behind, and the caller's memory may last for a whole table.
-  static MemoryContext scratch = nullptr;
-  return call([=] {
-    if (scratch == nullptr) {
-      scratch = AllocSetContextCreate(TopMemoryContext, "pdr numerics", ALLOCSET_SMALL_SIZES);
-    }
-    MemoryContextReset(scratch);
-    MemoryContext outer = MemoryContextSwitchTo(scratch);
-    const double x = DatumGetFloat8(DirectFunctionCall1(numeric_float8_no_overflow, datum));
-    MemoryContextSwitchTo(outer);
-    return x;
-  });
-}
-
 }  // namespace
 
 Rules rules_from(const NullableDatum* arguments) {
@@ -132,20 +117,7 @@ NumberReader::NumberReader(Oid type, const char* argument, const HostString& exp
 }
 
 double NumberReader::operator()(Datum datum) const {
-  switch (type_) {
-    case FLOAT8OID:
-      return Column::entry(DatumGetFloat8(datum) + 0.0);
-    case FLOAT4OID:
-      return Column::entry(as_printed(DatumGetFloat4(datum)) + 0.0);
-    case INT2OID:
-      return DatumGetInt16(datum);
-    case INT4OID:
-      return DatumGetInt32(datum);
-    case INT8OID:
-      return static_cast<double>(DatumGetInt64(datum));
-    default:
-      return Column::entry(from_numeric(datum) + 0.0);
-  }
+  return Column::entry(number_in(type_, datum) + 0.0);
 }
 
 void refuse(int sqlstate, const std::string& message, const std::string& hint) {

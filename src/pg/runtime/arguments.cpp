@@ -1,17 +1,12 @@
 #include "pg/runtime/arguments.hpp"
 
 #include <algorithm>
-#include <cfloat>
-#include <charconv>
-#include <cmath>
 #include <utility>
 
-#include "core/base/decimal.hpp"
 #include "core/base/error.hpp"
 
 extern "C" {
 #include <access/transam.h>
-#include <common/shortest_dec.h>
 #include <lib/stringinfo.h>
 #include <nodes/primnodes.h>
 #include <optimizer/optimizer.h>
@@ -34,21 +29,6 @@ Oid options_type_for(Oid function) {
 }
 
 }  // namespace
-
-double as_printed(float real) {
-  if (const auto decimal = short_decimal(real, FLT_DECIMAL_DIG)) return *decimal;
-  if (!std::isfinite(real)) return real;
-  std::array<char, FLOAT_SHORTEST_DECIMAL_LEN> text{};
-  double decimal = 0;
-  std::from_chars(text.data(), text.data() + float_to_shortest_decimal_bufn(real, text.data()),
-                  decimal);
-  return decimal;
-}
-
-double unwidened(double number) {
-  const auto real = static_cast<float>(number);
-  return real != number || has_short_expansion(real) ? number : as_printed(real);
-}
 
 std::string_view bytes_of(Datum datum) {
   auto* value = reinterpret_cast<varlena*>(DatumGetPointer(datum));

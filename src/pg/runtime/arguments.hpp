@@ -7,16 +7,9 @@
 
 #include "core/base/memory.hpp"
 #include "core/density/options.hpp"
-#include "pg/runtime/error_boundary.hpp"
+#include "pg/runtime/numbers.hpp"
 
 namespace pdr::pg {
-
-// The decimal that a real prints as.
-double as_printed(float real);
-
-// For a level, an option or a point's coordinate, where a real arrives already widened to float8.
-// A number that is exactly a real, and too long to have been typed, is read as that real prints.
-double unwidened(double number);
 
 // The contents of a varlena, detoasted if need be.
 std::string_view bytes_of(Datum datum);
@@ -40,10 +33,9 @@ class CallSite : public OnHost {
   // The type that the function declares, or InvalidOid past its last argument.
   [[nodiscard]] Oid type_of(int argument) const { return types_[argument]; }
 
-  // A data value, declared float8 or real.
+  // A data value, of the number type that the function declares.
   [[nodiscard]] double value(int argument, Datum datum) const {
-    return types_[argument] == FLOAT4OID ? as_printed(DatumGetFloat4(datum))
-                                         : DatumGetFloat8(datum);
+    return number_in(types_[argument], datum);
   }
 
   // A level or a fraction, as unwidened() reads it.

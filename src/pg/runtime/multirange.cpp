@@ -45,7 +45,7 @@ RangeType* closed_range(TypeCacheEntry* type, double low, double high) {
 double admitted_by(const RangeBound& bound) {
   const double outward = bound.lower ? -kInfinity : kInfinity;
   if (bound.infinite) return outward;
-  const double x = DatumGetFloat8(DirectFunctionCall1(numeric_float8_no_overflow, bound.val));
+  const double x = from_numeric(bound.val);
   if (std::isnan(x)) return kInfinity;  // numeric sorts NaN last
   return bound.inclusive ? x : std::nextafter(x, -outward);
 }
