@@ -64,10 +64,12 @@ double Knn::score_at(double x) {
   return score_from(sum_.at(t, width) + 1, width);
 }
 
-std::optional<double> Knn::bandwidth_at(double x) {
-  return std::min(width_at(x * rescaled_.unit(), k_) / rescaled_.unit(),
+double Knn::bandwidth_with(double k, double x) const {
+  return std::min(width_at(x * rescaled_.unit(), std::clamp(k, 1.0, rows_)) / rescaled_.unit(),
                   std::numeric_limits<double>::max());
 }
+
+std::optional<double> Knn::bandwidth_at(double x) { return bandwidth_with(k_, x); }
 
 // How far the log density can move from value i's before the next value, with k or k - 1
 // neighbours. There the target has moved, and its bandwidth changed, by at most e bandwidths, so u

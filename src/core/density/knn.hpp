@@ -28,6 +28,10 @@ class Knn final : public Estimator {
                                                double score) const override;
   [[nodiscard]] double ceiling_before(std::size_t i) const override;
 
+  // The number of neighbours, and the bandwidth that another number would give at x.
+  [[nodiscard]] double k() const { return k_; }
+  [[nodiscard]] double bandwidth_with(double k, double x) const;
+
  private:
   [[nodiscard]] double width_at(double t, double k) const;
   [[nodiscard]] double score_from(double sum, double width) const;

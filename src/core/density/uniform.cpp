@@ -41,10 +41,12 @@ double Uniform::density_of(std::size_t i) const {
   return (scores_[i] + 1) / sample_.rows / bandwidth_;
 }
 
-double Uniform::score_at(double x) {
-  return rows_.before(count_below(sample_.values, upper_edge(x))) -
-         rows_.before(count_below(sample_.values, lower_edge(x)));
+double Uniform::rows_in_both(double a, double b) const {
+  return std::max(0.0, rows_.before(count_below(sample_.values, upper_edge(std::min(a, b)))) -
+                           rows_.before(count_below(sample_.values, lower_edge(std::max(a, b)))));
 }
+
+double Uniform::score_at(double x) { return rows_in_both(x, x); }
 
 double Uniform::density_at(double x) { return score_at(x) / sample_.rows / bandwidth_; }
 

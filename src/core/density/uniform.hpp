@@ -18,6 +18,9 @@ class Uniform final : public Estimator {
                                                double score) const override;
   [[nodiscard]] double ceiling_before(std::size_t i) const override;
 
+  // The rows that are in the windows of both a and b.
+  [[nodiscard]] double rows_in_both(double a, double b) const;
+
  private:
   [[nodiscard]] double lower_edge(double x) const;
   [[nodiscard]] double upper_edge(double x) const;

@@ -57,8 +57,9 @@ std::uint64_t digest_of_column(std::size_t count, const Options& options) {
     digest.add(fit.density(x));
     digest.add(fit.rank(x));
   }
-  digest.add(density_stderr(fit, 1));
-  digest.add(density_test(fit, 1, 1.5));
+  const BinnedRows bins(fit);
+  digest.add(density_stderr(fit, bins, 1));
+  digest.add(density_test(fit, bins, 1, 1.5));
   const Ranges ranges = most_probable_range(fit, 0.9);
   digest.add(ranges.lows);
   digest.add(ranges.highs);
