@@ -132,8 +132,9 @@ def test_the_example_on_synthetic_data(db, tmp_path):
 def read_in(db):
     """Runs an import script on some text."""
     db.execute((EXAMPLE / "schema.sql").read_text())
-    return lambda tool, text: run(db.info.dbname, "psql", "-Xq", "-v", "protein=it's", "-f",
-                                  EXAMPLE / f"import-{tool}.sql", text=text)
+    return lambda tool, text, *options: run(db.info.dbname, "psql", "-Xq", "-v", "protein=it's",
+                                            *options, "-f", EXAMPLE / f"import-{tool}.sql",
+                                            text=text)
 
 
 STOCKHOLM = """# STOCKHOLM 1.0
@@ -142,6 +143,7 @@ STOCKHOLM = """# STOCKHOLM 1.0
 query           AC..D
 hit/1-7         A-gsE
 #=GR hit/1-7 PP 9.55*
+#=GC RF         xx..x
 
 query           E-F
 hit/1-7         EKW
@@ -167,6 +169,24 @@ def test_imports(db, read_in):
             db.execute("DELETE FROM sequences; DELETE FROM predictions")
 
 
+@pytest.mark.parametrize("markup, options, message, first", [
+    ("#=GF ID lyso-i2\n#=GC RF xx.xxx\n", [], "", "MKWLA"),
+    ("#=GC RF xx.xxx\n", [], 'taking "full"', "MRWLA"),
+    ("#=GC RF xx.xxx\n", ["-v", "query=lyso"], "", "MKWLA"),
+    ("", ["-v", "query=lyso"], "", "MKWLA"),
+    ("", ["-v", "protein=lyso"], "", "MKWLA"),
+    ("", ["-v", "query=other"], 'could not find the query "other"', None),
+    ("#=GC RF xxxxxx\n", [], "could not find the query", None),
+    ("", [], "could not find the query", None)])
+def test_columns_are_numbered_by_the_query_wherever_it_stands(db, read_in, markup, options, message,
+                                                              first):
+    text = f"# STOCKHOLM 1.0\npart --gWL-\nfull MR.WLA\nlyso MK.WLA\n{markup}//\n"
+    errors = read_in("jackhmmer", text, *options).stderr
+    assert message in errors and bool(errors) == bool(message)
+    assert value(db, "SELECT array_agg(sequence ORDER BY line) FROM sequences") == (
+        first and [first, "--WL-", *{"MKWLA", "MRWLA"} - {first}])
+
+
 @pytest.mark.skipif(not (shutil.which("jackhmmer") and shutil.which("freecontact")),
                     reason="jackhmmer or freecontact is not installed")
 def test_imports_from_the_programs_themselves(db, read_in, tmp_path):
@@ -175,7 +195,7 @@ def test_imports_from_the_programs_themselves(db, read_in, tmp_path):
     query = "".join(chance.choices(letters, k=220))  # long enough to come in two blocks
     homologs = ["".join(chance.choice(letters) if 20 < i < 200 and chance.random() < 0.2 else c
                         for i, c in enumerate(query)) for _ in range(12)]
-    (tmp_path / "query").write_text(f">query\n{query}\n")
+    (tmp_path / "query").write_text(f">mine\n{query}\n")
     (tmp_path / "all").write_text("".join(f">s{i}\n{s}\n" for i, s in enumerate(
         [*homologs, query[:100] + "GGGGGG" + query[100:]])))
     subprocess.run("jackhmmer --cpu 0 -N 1 -o log -A hits query all".split(), cwd=tmp_path,
@@ -191,10 +211,12 @@ def test_imports_from_the_programs_themselves(db, read_in, tmp_path):
 
 def test_a_folder_is_loaded_whole_or_not_at_all(db, read_in, tmp_path):
     header = "acc\tname\ttype\tn_seqs\tavg_len\tpct_identity\tin_pdb\n"
-    files = {"pfam_families.tsv": header + "F1\tone\tDomain\t9\t\\N\t30\tt\n",
-             "it's :a `b`/aln.txt": "ACD\r\nA-D\r\n", "it's :a `b`/coords.tsv": "1\tA\t0\t0\t0\n"}
+    files = {"pfam_families.tsv": header + "F1\tone\tDomain\t9\t\\N\t30\tt\n\n",
+             "it's :a `b`/aln.txt": "ACD\r\nA-D\r\n\r\n",
+             "it's :a `b`/coords.tsv": "1\tA\t0\t0\t0\n \n\n"}
     faults = [{"pfam_families.tsv": files["pfam_families.tsv"].replace("acc\tname", "name\tacc")},
-              {"it's :a `b`/aln.txt": ">query\nACD\n"}, {"it's :a `b`/coords.tsv": ""}]
+              {"pfam_families.tsv": header}, {"it's :a `b`/aln.txt": ">query\nACD\n"},
+              {"it's :a `b`/aln.txt": "\n"}, {"it's :a `b`/coords.tsv": ""}]
     (tmp_path / "it's :a `b`").mkdir()
     for fault in [*faults, {}]:
         for name, text in (files | fault).items():

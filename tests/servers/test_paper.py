@@ -1,6 +1,7 @@
 """examples/paper, on the data of Shao et al. 2018."""
 
 import csv
+import re
 import subprocess
 from xml.etree import ElementTree
 
@@ -66,3 +67,26 @@ def test_a_wrong_folder_is_named(tmp_path):
     assert result.returncode == 1
     assert f"could not load {tmp_path}/R/summary.csv" in result.stderr
     assert databases_left() == 0 and not (tmp_path / "out").exists()
+
+
+def test_an_empty_file_is_named_and_a_blank_line_is_no_row(tmp_path):
+    (tmp_path / "R").mkdir()
+    (tmp_path / "R/summary.csv").write_text("," * 33 + "\n\n")
+    (tmp_path / "R/MPRs.csv").write_text("\n")
+    result = subprocess.run([REBUILD, tmp_path, tmp_path / "out"], capture_output=True, text=True)
+    assert result.returncode == 1
+    assert f"{tmp_path}/R/MPRs.csv is empty" in result.stderr
+
+
+def test_the_loader_takes_blank_lines_and_refuses_an_empty_file(db, tmp_path):
+    loader = ROOT / "examples/load-pdb"
+    folder = tmp_path / "Data/Data_clean"
+    folder.mkdir(parents=True)
+    for item in re.findall(r"^  \[\w+\]=(\S+)$", loader.read_text(), re.M):
+        (folder / item).write_text("1ABC\t2.5\r\n\r\n")
+    last = folder / "weight_in_asu.polymer"
+    for text, status in (("", 1), ("\n", 1), ("1ABC\t7\n\n\n", 0)):
+        last.write_text(text)
+        result = subprocess.run([loader, tmp_path, db.info.dbname], capture_output=True, text=True)
+        assert (result.returncode, f"{last} is empty" in result.stderr) == (status, status == 1)
+    assert value(db, "SELECT (id, rfree, weight)::text FROM entries") == "(1ABC,2.5,7)"
