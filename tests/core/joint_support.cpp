@@ -84,34 +84,4 @@ double Direct::density(Point2d at) const {
   return sum(at) / (2 * std::numbers::pi * static_cast<double>(rows.size()) * hx * hy);
 }
 
-DirectSlice::DirectSlice(const Direct& direct, double given) {
-  const Pairs& rows = direct.rows;
-  std::vector<std::size_t> near;
-  for (std::size_t j = 0; j < rows.size(); ++j) {
-    weights.push_back(direct.kernel(given, rows.y[j], direct.hy));
-    total += weights[j];
-    if (weights[j] > 1e-12) near.push_back(j);
-  }
-  densities.resize(rows.size());
-  for (const std::size_t i : near) {
-    for (const std::size_t j : near) {
-      densities[i] += weights[j] * direct.kernel(rows.x[i], rows.x[j], direct.hx);
-    }
-  }
-}
-
-double DirectSlice::rank(double density) const {
-  double below = 0;
-  double tied = 0;
-  for (std::size_t j = 0; j < weights.size(); ++j) {
-    if (densities[j] < density * (1 - 1e-9)) {
-      below += weights[j];
-    } else if (densities[j] <= density * (1 + 1e-9)) {
-      tied += weights[j];
-    }
-  }
-  if (tied <= 4 && 5 * tied <= total) tied = 1;
-  return std::min(1.0, std::max(total < 1.01 ? 0 : below / (total - 1), tied / (2 * total)));
-}
-
 }  // namespace pdr::test

@@ -46,15 +46,4 @@ struct Direct {
   double period;  // or 0
 };
 
-// The conditional distribution at one `given`.
-struct DirectSlice {
-  DirectSlice(const Direct& direct, double given);
-
-  [[nodiscard]] double rank(double density) const;
-
-  Values weights;    // of the rows
-  Values densities;  // at their values of x
-  double total = 0;
-};
-
 }  // namespace pdr::test

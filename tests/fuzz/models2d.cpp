@@ -33,14 +33,14 @@ void read_model(std::string_view bytes) {
   require(again.options == stored.options && again.points.counts == stored.points.counts);
   require(again.points.xs == stored.points.xs && again.points.ys == stored.points.ys);
 
-  const Model2d model(bytes);
-  if (!model.fit) return;
-  const Points& points = model.fit->points();
+  Model2d model(bytes);
+  if (model.points.empty()) return;
+  const Points& points = model.points;
   for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / 3) {
-    ask(*model.fit, *model.conditional, {points.xs[i], points.ys[i]});
-    ask(*model.fit, *model.conditional, {points.xs[i] * 1.01, points.ys[i / 2] + 0.1});
+    ask(model.joint(), model.conditional(), {points.xs[i], points.ys[i]});
+    ask(model.joint(), model.conditional(), {points.xs[i] * 1.01, points.ys[i / 2] + 0.1});
   }
-  for (const Outline& outline : most_probable_region(*model.fit, kDefaultFraction)) {
+  for (const Outline& outline : most_probable_region(model.joint(), kDefaultFraction)) {
     for (const Point2d p : outline.vertices) require(std::isfinite(p.x) && std::isfinite(p.y));
   }
 }

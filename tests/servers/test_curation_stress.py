@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 from support import check_cancels, connect, row, rows, server, value, wait_until
-from test_extremes import COLUMNS, NUMBERS, OPTIONS
+from test_runtime_extremes import COLUMNS, NUMBERS, OPTIONS
 
 TABLE = """CREATE TABLE t (id bigserial PRIMARY KEY, g int, x float8);
     INSERT INTO t (g, x) SELECT i % 3, CASE WHEN i <= 50 THEN 1000 * i ELSE 10 + i % 997 / 100.0 END

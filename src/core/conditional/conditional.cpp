@@ -1,230 +1,231 @@
 #include "core/conditional/conditional.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <numeric>
 
+#include "core/base/decimal.hpp"
 #include "core/base/math.hpp"
 
 namespace pdr {
 namespace {
 
-using crossings::Side;
+constexpr double kFewestInSlice = 100;
+constexpr double kLeastHeapShare = 0.05;
+// Beyond so many spreads, a value is ranked even where its `given` is far from all others.
+constexpr double kGross = 1000;
 
-// Rows whose sum over the others is less than a tie's width are lone. Their joint scores order
-// them.
-constexpr double kTied = Strip::kTied;
-const double kLoneScore = -math::log(-math::log(kTied));
-
-// With next to no other weight, a share of it is rounding error.
-constexpr double kFewestRows = 1.01;
-
-// Weights are whole where rows share one `given`, and the rules on small groups need them so.
-double snapped(double weight) {
-  const double whole = weight + 0x1p52 - 0x1p52;
-  return std::abs(weight - whole) <= kTied * (1 + whole) ? whole : weight;
+// An even sample of the rows, as places among the pairs. It grows denser towards both ends of
+// `given`, where rows are sparse and a trend needs them all. Rows with one `given` are in the
+// order of x, so among them it keeps one stride.
+Vector<Index> sample_of(const Points& pairs) {
+  constexpr double kWholeEnds = 512;
+  constexpr double kFewestToThin = 8192;
+  const double rows = pairs.rows;
+  const double widest =
+      rows <= kFewestToThin ? 1 : rows / std::max(kFewestToThin, 4 * math::pow(rows, 2.0 / 3));
+  Vector<Index> sample;
+  double passed = 0;
+  double owed = 0.5;
+  for (std::size_t first = 0, end = 0; first < pairs.size(); first = end) {
+    double tied = 0;
+    for (; end < pairs.size() && pairs.xs[end] == pairs.xs[first]; poll_at(++end)) {
+      tied += pairs.counts[end];
+    }
+    const double from_end = std::min(passed, rows - passed - tied) + tied / 2;
+    const double share = std::clamp(kWholeEnds / from_end, 1 / widest, 1.0);
+    for (std::size_t i = first; i < end; poll_at(++i)) {
+      for (owed += share * pairs.counts[i]; owed >= 1; --owed)
+        sample.push_back(static_cast<Index>(i));
+    }
+    passed += tied;
+  }
+  return sample;
 }
 
-Conditional::Rank rank_among(double below, double tied, double rows) {
-  rows = snapped(rows);
-  if (rows < kFewestRows) return {rows < 0.5 ? 1 : 0.5 / rows, rows};
-  return {rank_from(snapped(below), std::max(1.0, snapped(tied)), rows), rows};
-}
-
-// `own` is weight below the density that belongs to the point itself.
-Conditional::Rank rank_at(Strip& strip, const Strip::Slice& slice, double density, double own) {
-  const Strip::Split parts =
-      strip.any_order().split(slice, density * (1 - kTied), density * (1 + kTied));
-  return rank_among(parts.on(Side::below) - own, parts.on(Side::within), slice.rows);
+// A value that many rows share and no other comes near, as 0 is in a zero-inflated column. It
+// does not follow the trend of the rest.
+std::optional<double> heap_in(Doubles values, std::span<const Index> sample) {
+  Vector<double> some;
+  for (const Index i : sample) some.push_back(values[i]);
+  const Tally tally = tally_of(std::move(some));
+  const std::size_t commonest = std::ranges::max_element(tally.counts) - tally.counts.begin();
+  const double most = tally.counts[commonest];
+  const auto rivals = std::ranges::count_if(tally.counts, [=](double n) { return 4 * n > most; });
+  if (rivals > 1 || most < kLeastHeapShare / 4 * tally.rows || tally.values.size() < 20) return {};
+  return tally.values[commonest];
 }
 
 }  // namespace
 
-// For each strip within reach of this one, what its rows weigh as a series in `given`.
-Vector<chebyshev::Series> Conditional::weights_near(Axis::Cell y) {
-  const Grid& grid = fit_.grid();
-  const int reach = grid.y_axis().reach();
-  Vector<chebyshev::Series> near(2 * reach + 1, chebyshev::Series{});
-  for (int offset = -reach; offset <= reach; ++offset) {
-    const auto cells = grid.strip(y + offset);
-    if (cells.empty()) continue;
-    auto known = moments_.find(grid.y_axis().wrapped(y + offset));
-    if (known == moments_.end()) {
-      known =
-          moments_.emplace(grid.y_axis().wrapped(y + offset), fit_.sum().y_moments(cells)).first;
+Conditional::Line::Line(Doubles values, Doubles counts, std::optional<double> period, bool is_log)
+    : is_log(is_log) {
+  if (!period) return;
+  const Vector<double> ones(counts.empty() ? values.size() : 0, 1.0);
+  const Tally tally = tally_of(values, counts.empty() ? ones : counts);
+  circle = Circle::of(*period, tally.values.front());
+  const Tally line = unrolled(circle->angles_of(tally.sample()).sample(), *period);
+  middle = std::midpoint(line.values.front(), line.values.back());
+}
+
+double Conditional::Line::position_of(double value) const {
+  if (circle) return std::remainder(saturated(circle->wrap(value) - middle), circle->period) + 0.0;
+  return is_log ? math::log(value) : value + 0.0;
+}
+
+double Conditional::Line::value_at(double position) const {
+  if (circle) return circle->wrap(saturated(position + middle));
+  return saturated(is_log ? math::exp(position) : position);
+}
+
+Conditional::Conditional(Doubles xs, Doubles givens, Doubles counts, const Options& options,
+                         std::span<Index> places)
+    : options_(options),
+      valid_(options),
+      x_line_(xs, counts, options.period, options.scale == Scale::log),
+      given_line_(givens, counts, options.period, false),
+      observed_(std::ranges::minmax(xs)),
+      decimals_(decimal_places(xs)) {
+  const auto on = [](const Line& line, Doubles values, Vector<double>& moved) -> Doubles {
+    if (!line.is_log && !line.circle) return values;
+    for (const double value : values) {
+      moved.push_back(line.position_of(value));
+      poll_at(moved.size());
     }
-    chebyshev::add_product(&known->second, 1, grid.y_axis().translation(offset),
-                           &near[offset + reach]);
+    return moved;
+  };
+  Vector<double> moved_xs;
+  Vector<double> moved_givens;
+  pairs_ =
+      points_of(on(given_line_, givens, moved_givens), on(x_line_, xs, moved_xs), counts, places);
+  const Vector<Index> sample = sample_of(pairs_);
+  heap_ = heap_in(positions(), sample);
+  // About n^(1/5) slices, which is as many as a kernel on `given` would tell apart.
+  add_slices(0, pairs_.size(), pairs_.rows, std::ilogb(1.21 * math::pow(pairs_.rows, 0.2)));
+  trend_.emplace(fit_trend(sample));
+  for (std::size_t i = 0; i < slices_.size(); poll_at(++i)) {
+    Slice& slice = slices_[i];
+    slice.unit = trend_->at(pairs_.xs[std::midpoint(slice.first, slice.end - 1)]).spread;
   }
-  return near;
 }
 
-Strip& Conditional::strip_at(Axis::Cell y) {
-  const auto known = strips_.find(y);
-  if (known != strips_.end()) return known->second;
-  Neighbours neighbours;
-  return strips_.emplace(y, Strip(fit_, y, weights_near(y), neighbours)).first->second;
-}
-
-// Whether a fitted row is so light, and so alone with its x, that its own bin cannot matter.
-bool Conditional::is_slight(std::size_t i, double count, double rows) const {
-  const Doubles xs = fit_.x_positions();
-  return count < 2e-4 * rows && (i == 0 || xs[i - 1] != xs[i]) &&
-         (i + 1 == xs.size() || xs[i + 1] != xs[i]);
-}
-
-Conditional::Rank Conditional::rank_of_fitted(Strip& strip, const Strip::Slice& slice,
-                                              std::size_t i, double count) {
-  const auto bin =
-      is_slight(i, count, slice.rows) ? std::nullopt : strip.bin_of(fit_.x_positions()[i]);
-  if (fit_.scores()[i] < kLoneScore) {
-    return rank_of_lone(strip, slice, fit_.points().ys[i], fit_.scores()[i]);
-  }
-  return rank_at(strip, slice, bin ? strip.density(slice, *bin) : fit_.sum_of(i), 0);
-}
-
-// It brings a kernel of its own, as a fitted point has. Rows with its value of x stand in for that
-// kernel as far as their weight goes, and are never below it.
-Conditional::Rank Conditional::rank_of_new(Strip& strip, const Strip::Slice& slice,
-                                           Point2d position) {
-  if (slice.rows < kFewestRows) return rank_among(0, 1, slice.rows);
-  if (const auto bin = strip.bin_of(position.x)) {
-    const double same = strip.weight_before(slice, *bin + 1) - strip.weight_before(slice, *bin);
-    const double density = strip.density(slice, *bin);
-    if (1 - same <= kTied * density) return rank_at(strip, slice, density, 0);
-    return rank_at(strip, slice, density + 1 - same, same);
-  }
-  const double sum = fit_.sum_at(position);
-  if (sum < kTied) return rank_of_lone(strip, slice, position.y, fit_.score_at(position));
-  return rank_at(strip, slice, 1 + sum, 0);
-}
-
-Conditional::Rank Conditional::rank_of_lone(Strip& strip, const Strip::Slice& slice, double given,
-                                            double score) {
-  if (!lone_) {
-    Vector<std::pair<double, double>> lone;
-    for (std::size_t i = 0; i < fit_.scores().size(); ++i) {
-      if (fit_.scores()[i] < kLoneScore) lone.emplace_back(fit_.points().ys[i], fit_.scores()[i]);
-      poll_at(i);
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the rows, or sets one `given` apart
+void Conditional::add_slices(std::size_t first, std::size_t end, double rows, int halvings) {
+  constexpr double kKernelWidth = 2.5;  // of a box that weighs as much as a Gaussian kernel
+  const Doubles given = givens();
+  const std::optional<double> h = options_.bandwidth_y;
+  const bool is_wide =
+      h ? given[end - 1] - given[first] > kKernelWidth * *h * options_.adjust.value_or(1)
+        : halvings > 0;
+  std::size_t cut = first;
+  double lower_rows = 0;
+  double heap_rows = 0;
+  double passed = 0;
+  for (std::size_t i = first; i < end; poll_at(++i)) {
+    if (i > first && given[i] != given[i - 1] &&
+        std::abs(2 * passed - rows) < std::abs(2 * lower_rows - rows)) {
+      cut = i;
+      lower_rows = passed;
     }
-    std::size_t steps = 0;
-    std::ranges::sort(lone, [&](const auto& a, const auto& b) { return poll_at(steps++), a < b; });
-    lone_ = std::move(lone);
+    passed += pairs_.counts[i];
+    if (positions()[i] == heap_) heap_rows += pairs_.counts[i];
   }
-  const auto under = [&](double limit) {
-    return static_cast<double>(std::ranges::lower_bound(*lone_, std::pair(given, limit)) -
-                               lone_->begin());
-  };
-  const auto weigh = [&] {
-    return strip.any_order().split(slice, 1 - kTied, 1 - kTied).on(Side::below);
-  };
-  double below = 0;
-  if (under(0) - under(-HUGE_VAL) < 2) {
-    below = weigh();
-  } else {
-    const auto known = weight_below_lone_.find(given);
-    below = known != weight_below_lone_.end()
-                ? known->second
-                : weight_below_lone_.emplace(given, weigh()).first->second;
+  const double fewest = h ? rows_needed(kDefaultLevel) : kFewestInSlice;
+  if (is_wide && std::min(lower_rows, rows - lower_rows) >= fewest) {
+    add_slices(first, cut, lower_rows, halvings - 1);
+    slice_ends_.push_back(parting(given[cut - 1], given[cut]));
+    add_slices(cut, end, rows - lower_rows, halvings - 1);
+    return;
   }
-  const double less = under(score - tie_width(score));
-  return rank_among(below + less - under(-HUGE_VAL), under(score + tie_width(score)) - less,
-                    slice.rows);
+  const bool has_heap = heap_rows >= std::max(kLeastHeapShare * rows, 5.0);
+  slices_.push_back({first, end, rows, has_heap ? heap_rows : 0});
+}
+
+Trend Conditional::fit_trend(std::span<const Index> sample) const {
+  Vector<double> some_givens;
+  Vector<double> some_xs;
+  for (const Index i : sample) {
+    if (positions()[i] == heap_) continue;
+    some_givens.push_back(givens()[i]);
+    some_xs.push_back(positions()[i]);
+  }
+  return {some_givens, some_xs, options_.period};
+}
+
+// `residuals` receives those of the slice's pairs, but for the heap's.
+std::unique_ptr<Conditional::SliceFit> Conditional::fit_slice(const Slice& slice,
+                                                              Vector<double>& residuals) const {
+  Vector<double> counts;
+  residuals.clear();
+  residuals.reserve(slice.end - slice.first);
+  counts.reserve(slice.end - slice.first);
+  for (std::size_t i = slice.first; i < slice.end; poll_at(++i)) {
+    if (is_set_aside(slice, positions()[i])) continue;
+    residuals.push_back(trend_->residual(givens()[i], positions()[i], slice.unit));
+    counts.push_back(pairs_.counts[i]);
+  }
+  Options options;
+  options.adjust = options_.adjust;
+  options.period = options_.period;
+  options.bandwidth = options_.bandwidth;
+  const bool are_single = static_cast<double>(counts.size()) == slice.rows - slice.heap_rows;
+  return std::make_unique<SliceFit>(are_single ? tally_of(residuals) : tally_of(residuals, counts),
+                                    options);
+}
+
+Conditional::Slice& Conditional::slice_at(double given) {
+  Slice& slice = slices_[count_below(slice_ends_, given)];
+  Vector<double> residuals;
+  if (!slice.fitted) slice.fitted = fit_slice(slice, residuals);
+  return slice;
+}
+
+// The heap has no residual, and counts as denser than all the rest of its slice.
+template <class RankAmongRest>
+Conditional::Rank Conditional::rank_in(const Slice& slice, double given,
+                                       std::optional<double> residual,
+                                       RankAmongRest rank_among_rest) const {
+  const double rest = slice.rows - slice.heap_rows;
+  if (!residual) return {rank_from(rest, slice.heap_rows, slice.rows), slice.rows};
+  if (std::abs(*residual) < kGross * slice.unit && trend_->is_far(given)) return {1, 0};
+  const double rank = rest > 0 ? rank_among_rest() * (rest / slice.rows) : 0;
+  return {std::max(rank, rank_from(0, 1, slice.rows)), slice.rows};
 }
 
 Conditional::Rank Conditional::rank(Point2d p) {
-  if (!fit_.is_valid(p)) return {0, 0};
-  p = fit_.wrapped(p);
-  const auto y = fit_.y_axis().locate(p.y);
-  if (!y) return {1, 0};
-  Strip& strip = strip_at(y->cell);
-  if (const auto i = fit_.points().index_of(p)) {
-    return rank_of_fitted(strip, strip.slice_at(y->offset), *i, fit_.points().counts[*i]);
-  }
-  return rank_of_new(strip, strip.slice_at(y->offset), {fit_.position_of(p.x), p.y});
+  if (!valid_.contains(p)) return {0, 0};
+  const double given = given_line_.position_of(p.y);
+  const double position = x_line_.position_of(p.x);
+  const Slice& slice = slice_at(given);
+  const double residual = trend_->residual(given, position, slice.unit);
+  return rank_in(slice, given,
+                 is_set_aside(slice, position) ? std::nullopt : std::optional(residual),
+                 [&] { return slice.fitted->fit.rank(residual); });
 }
 
-// Calls visit(strip, part, rows), where rows(answer) calls answer(slice, point, its count) for each
-// point of that part. It passes over a strip if settle(its cells, the weights near it) is true.
-template <class Settle, class Visit>
-void Conditional::for_each_part(Settle settle, Visit visit) {
-  constexpr std::size_t kBurst = 16;  // rows are prepared together, so that their waits overlap
-  Neighbours neighbours;
-  std::array<Vector<Index>, Strip::kParts> parts;
-  for (const Grid::Strip& filed : fit_.grid().strips()) {
-    const Vector<chebyshev::Series> weights = weights_near(filed.y);
-    if (settle(filed.cells, weights)) continue;
-    Strip strip(fit_, filed.y, weights, neighbours);
-    const auto places = fit_.grid().places(filed.cells);
-    const chebyshev::Cloud cloud = fit_.grid().cloud(filed.cells);
-    for (Index i = 0; i < places.size(); ++i) {
-      parts[Strip::part_of(cloud.y[i])].push_back(i);
-      poll_at(i);
-    }
-    for (std::size_t part = 0; part < parts.size(); parts[part++].clear()) {
-      const std::span<const Index> members = parts[part];
-      if (members.empty()) continue;
-      visit(strip, part, [&](auto answer) {
-        for (std::size_t first = 0; first < members.size(); first += kBurst) {
-          poll();
-          const auto burst = members.subspan(first, std::min(kBurst, members.size() - first));
-          std::array<Strip::Slice, kBurst> slices;
-          for (std::size_t k = 0; k < burst.size(); ++k) {
-            __builtin_prefetch(&fit_.x_positions()[places[burst[k]]]);
-            __builtin_prefetch(&fit_.scores()[places[burst[k]]]);
-            slices[k] = strip.slice_at(cloud.y[burst[k]]);
-          }
-          for (std::size_t k = 0; k < burst.size(); ++k) {
-            answer(slices[k], places[burst[k]], cloud.w[burst[k]]);
-          }
-        }
-      });
-    }
-  }
+double Conditional::rows_near(double given) const {
+  if (!std::isfinite(given)) return 0;
+  given = given_line_.position_of(given);
+  return trend_->is_far(given) ? 0 : slices_[count_below(slice_ends_, given)].rows;
 }
 
-Vector<Conditional::Rank> Conditional::ranks() {
-  Vector<Rank> ranks(fit_.points().size());
-  const auto never = [](auto /*cells*/, const auto& /*weights*/) { return false; };
-  for_each_part(never, [&](Strip& strip, std::size_t /*part*/, auto rows) {
-    rows([&](const Strip::Slice& slice, Index i, double count) {
-      __builtin_prefetch(&ranks[i]);
-      ranks[i] = rank_of_fitted(strip, slice, i, count);
-    });
-  });
+Vector<Conditional::Rank> Conditional::ranks() const {
+  Vector<Rank> ranks(pairs_.size());
+  Vector<double> residuals;
+  Vector<Index> places;
+  for (const Slice& slice : slices_) {
+    const auto fitted = fit_slice(slice, residuals);
+    Fit& fit = fitted->fit;
+    places.resize(residuals.size());
+    fit.search().count_below(residuals, places);
+    const Doubles by_place = fit.ranking().ranks();
+    for (std::size_t i = slice.first, k = 0; i < slice.end; poll_at(++i)) {
+      const bool is_heap = is_set_aside(slice, positions()[i]);
+      ranks[i] = rank_in(slice, givens()[i], is_heap ? std::nullopt : std::optional(residuals[k]),
+                         [&] { return by_place[places[k]]; });
+      k += is_heap ? 0 : 1;
+    }
+  }
   return ranks;
-}
-
-// Most rows are denser than some bins that already weigh more than the level, and need no rank.
-Conditional::Flags Conditional::flags(double level) {
-  Flags flags{Vector<Flag>(fit_.points().size(), Flag::no)};
-  const auto has_too_few = [&](auto cells, std::span<const chebyshev::Series> weights) {
-    double fewest = HUGE_VAL;
-    for (const double offset : fit_.grid().cloud(cells).y) {
-      poll();
-      const chebyshev::Series basis = chebyshev::basis(offset);
-      double rows = 0;
-      for (const chebyshev::Series& weight : weights) rows += chebyshev::dot(weight, basis);
-      if (can_judge(rows * (1 + 1e-6), level)) return false;
-      fewest = std::min(fewest, snapped(rows));
-    }
-    flags.fewest_rows = std::min(flags.fewest_rows, fewest);
-    for (const Index i : fit_.grid().places(cells)) flags.each[i] = Flag::too_few_rows;
-    return true;
-  };
-  for_each_part(has_too_few, [&](Strip& strip, std::size_t part, auto rows) {
-    const Strip::Floor floor = strip.any_order().floor_of(part, 1.1 * level + 0.002);
-    rows([&](const Strip::Slice& slice, Index i, double count) {
-      if ((1 + fit_.scores()[i]) * slice.scale > floor.ceiling * (1 + 1e-5) &&
-          chebyshev::dot(floor.weight, slice.basis) > level * slice.rows &&
-          2 * level * slice.rows > 1) {
-        return;
-      }
-      const std::optional<bool> flag = rank_of_fitted(strip, slice, i, count).flag(level);
-      if (!flag) flags.fewest_rows = std::min(flags.fewest_rows, snapped(slice.rows));
-      flags.each[i] = !flag ? Flag::too_few_rows : *flag ? Flag::yes : Flag::no;
-    });
-  });
-  return flags;
 }
 
 }  // namespace pdr

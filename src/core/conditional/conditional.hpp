@@ -1,78 +1,112 @@
+// Judges x among the rows whose `given` is similar.
+//
+// 1. A Trend follows the centre and the spread of x along `given`, and turns each x into a
+// residual.
+// 2. The rows are halved by `given` into a few slices of equal size.
+// 3. Each slice's residuals get the one-column Fit.
+//
+// The trend deals with what changes quickly, however tight the relation is. The slices deal with
+// the shape of the scatter, and hold the flagged share at the level in every part of `given`.
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <map>
+#include <algorithm>
+#include <memory>
 #include <optional>
 
-#include "core/conditional/strip.hpp"
+#include "core/conditional/trend.hpp"
+#include "core/density/circle.hpp"
 #include "core/fit/ranges.hpp"
-#include "core/joint/fit.hpp"
+#include "core/joint/points.hpp"
 
 namespace pdr {
 
-// Judges x among the rows whose y, the `given`, is similar: each row counts with the weight of
-// its kernel on y. Ranks are right to 0.002.
-//
-// The first question about a stretch of `given` takes a pass over the rows near it. After that a
-// rank takes a fraction of a microsecond, and a range a few.
 class Conditional : public OnHost {
  public:
   struct Rank {
     double rank;  // 0 for an invalid point
-    double rows;  // the sum of the weights
+    double rows;  // that it was compared with
 
-    // Empty where too few rows are near to say.
+    // Empty where those are too few to say.
     [[nodiscard]] std::optional<bool> flag(double level) const {
       if (rank > 0 && !can_judge(rows, level)) return std::nullopt;
       return rank <= level;
     }
   };
 
-  // The fit must outlive this object.
-  explicit Conditional(JointFit& fit) : fit_(fit) {}
+  // The pairs are valid, and there is at least one. Without counts, each is one row. `places`,
+  // unless it is empty, receives each pair's place in ranks().
+  Conditional(Doubles xs, Doubles givens, Doubles counts, const Options& options,
+              std::span<Index> places = {});
 
   // Of any (x, given), fitted or new.
   Rank rank(Point2d p);
+  // The same for all the distinct fitted pairs. It keeps one slice's fit in memory at a time.
+  [[nodiscard]] Vector<Rank> ranks() const;
 
-  // The same for each of the fit's points. It keeps one strip in memory at a time.
-  Vector<Rank> ranks();
+  // The rows that a value is compared with there.
+  [[nodiscard]] double rows_near(double given) const;
 
-  // The flags that those ranks give, but sooner.
-  enum class Flag : std::uint8_t { no, yes, too_few_rows };
-  struct Flags {
-    Vector<Flag> each;
-    double fewest_rows = HUGE_VAL;  // near any point that has too few
-  };
-  Flags flags(double level);
-
-  // The Most Probable Range of x. It is empty where `given` is not finite, or the rows near it
-  // weigh less than half a row.
+  // The Most Probable Range of x. It is empty where no rows have a `given` anywhere near.
   Ranges most_probable_range(double given, double fraction);
 
  private:
-  template <class Key, class Value>
-  using Map = std::map<Key, Value, std::less<>, Allocator<std::pair<const Key, Value>>>;
+  // A column's values as places on a line: logarithms, or angles with their circle cut open.
+  struct Line {
+    Line(Doubles values, Doubles counts, std::optional<double> period, bool is_log);
+    [[nodiscard]] double position_of(double value) const;
+    [[nodiscard]] double value_at(double position) const;
 
-  template <class Settle, class Visit>
-  void for_each_part(Settle settle, Visit visit);
+    bool is_log;
+    std::optional<Circle> circle;
+    double middle = 0;  // the angle opposite the cut
+  };
 
-  Vector<chebyshev::Series> weights_near(Axis::Cell y);
-  Strip& strip_at(Axis::Cell y);
-  [[nodiscard]] bool is_slight(std::size_t i, double count, double rows) const;
-  Rank rank_of_fitted(Strip& strip, const Strip::Slice& slice, std::size_t i, double count);
-  Rank rank_of_new(Strip& strip, const Strip::Slice& slice, Point2d position);
-  Rank rank_of_lone(Strip& strip, const Strip::Slice& slice, double given, double score);
-  Ranges find_range(double given, double fraction);
-  bool sinks_between(std::size_t left, std::size_t right, double given, double least);
+  struct SliceFit : OnHost {
+    SliceFit(Tally residuals, const Options& options)
+        : tally(std::move(residuals)), fit(tally.sample(), options) {}
+    const Ranges& range_of(double fraction);
 
-  JointFit& fit_;
-  Map<Axis::Cell, Strip> strips_;
-  Map<Axis::Cell, chebyshev::Series> moments_;
-  std::optional<Vector<std::pair<double, double>>> lone_;  // (given, score), ascending
-  Map<double, double> weight_below_lone_;                  // by given
-  Map<std::pair<double, double>, Ranges> ranges_;          // by given and fraction
-  double rounding_step_ = 0;
+    Tally tally;
+    Fit fit;
+    Vector<std::pair<double, Ranges>> ranges;  // of the residuals, by fraction
+  };
+
+  // The pairs from `first` up to `end`.
+  struct Slice {
+    std::size_t first;
+    std::size_t end;
+    double rows;
+    double heap_rows;  // 0 unless the heap is common enough here to be set aside
+    double unit = 1;   // the spread in its middle, which keeps its residuals in the units of x
+    std::unique_ptr<SliceFit> fitted = nullptr;
+  };
+
+  [[nodiscard]] Doubles givens() const { return pairs_.xs; }
+  [[nodiscard]] Doubles positions() const { return pairs_.ys; }
+  [[nodiscard]] bool is_set_aside(const Slice& slice, double position) const {
+    return slice.heap_rows > 0 && position == heap_;
+  }
+
+  void add_slices(std::size_t first, std::size_t end, double rows, int halvings);
+  [[nodiscard]] Trend fit_trend(std::span<const Index> sample) const;
+  [[nodiscard]] std::unique_ptr<SliceFit> fit_slice(const Slice& slice,
+                                                    Vector<double>& residuals) const;
+  Slice& slice_at(double given);
+  template <class RankAmongRest>
+  Rank rank_in(const Slice& slice, double given, std::optional<double> residual,
+               RankAmongRest rank_among_rest) const;
+
+  Options options_;
+  ValidPoints valid_;
+  Line x_line_;
+  Line given_line_;
+  std::ranges::minmax_result<double> observed_;  // of x
+  int decimals_;                                 // of x
+  Points pairs_;                // (given, x) on their lines, and so in the order of `given`
+  std::optional<double> heap_;  // the position of a far commoner x than any other, such as 0
+  Vector<Slice> slices_;
+  Vector<double> slice_ends_;  // in `given`, of each but the last
+  std::optional<Trend> trend_;
 };
 
 }  // namespace pdr

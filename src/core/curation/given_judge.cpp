@@ -18,19 +18,22 @@ Options for_values_alone(Options options) {
 
 GivenJudge::GivenJudge(Points points, Vector<Index> places, const Options& options, double level)
     : options_(options),
+      valid_(options),
       level_(level),
       overall_(tally_of(points.xs, points.counts), for_values_alone(options), level),
+      points_(std::move(points)),
       places_(std::move(places)) {
-  no_points_.invalid = points.invalid;
-  if (points.empty()) return;
-  fit_ = std::make_unique<JointFit>(std::move(points), options, places_);
-  conditional_ = std::make_unique<Conditional>(*fit_);
+  if (points_.empty()) return;
+  Vector<Index> moves(places_.empty() ? 0 : points_.size());
+  conditional_ =
+      std::make_unique<Conditional>(points_.xs, points_.ys, points_.counts, options, moves);
+  for (std::size_t i = 0; i < places_.size(); poll_at(++i)) places_[i] = moves[places_[i]];
 }
 
 Conditional::Rank GivenJudge::rank_of(Reading reading) {
-  if (!fit_) return {1, 0};
+  if (!conditional_) return {1, 0};
   const Point2d point{reading.value, reading.given};
-  if (reading.row >= places_.size() || !fit_->is_valid(point)) return conditional_->rank(point);
+  if (reading.row >= places_.size() || !valid_.contains(point)) return conditional_->rank(point);
   if (ranks_.empty()) ranks_ = conditional_->ranks();
   return ranks_[places_[reading.row]];
 }
@@ -38,7 +41,7 @@ Conditional::Rank GivenJudge::rank_of(Reading reading) {
 const GivenJudge::Neighbourhood& GivenJudge::near(double given) {
   if (near_ && near_->given == given) return *near_;
   Neighbourhood near{given, {}, std::nullopt};
-  const double rows = fit_ ? conditional_->rank({fit_->points().xs.front(), given}).rows : 0;
+  const double rows = conditional_ ? conditional_->rows_near(given) : 0;
   if (pdr::can_judge(rows, level_)) {
     near.usual = {conditional_->most_probable_range(given, 0.5),
                   conditional_->most_probable_range(given, 0.95), true};
@@ -95,9 +98,7 @@ Assessment GivenJudge::assess_valid(Reading reading) {
   return found;
 }
 
-Vector<char> GivenJudge::model() const {
-  return encode_points(fit_ ? fit_->points() : no_points_, options_);
-}
+Vector<char> GivenJudge::model() const { return encode_points(points_, options_); }
 
 std::unique_ptr<Judge> make_given_judge(Doubles values, Doubles givens, const Rules& rules) {
   const ValidPoints valid(rules.options);

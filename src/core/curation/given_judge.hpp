@@ -36,12 +36,12 @@ class GivenJudge final : public Judge {
   bool is_remote(Reading reading);
 
   Options options_;
+  ValidPoints valid_;
   double level_;
   ColumnJudge overall_;
+  Points points_;
   Vector<Index> places_;
-  Points no_points_;
-  std::unique_ptr<JointFit> fit_;  // null without points
-  std::unique_ptr<Conditional> conditional_;
+  std::unique_ptr<Conditional> conditional_;  // null without points
   Vector<Conditional::Rank> ranks_;
   std::optional<Neighbourhood> near_;
 };

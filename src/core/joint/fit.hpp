@@ -39,8 +39,8 @@ class JointFit : public OnHost {
   bool flag(Point2d p, double level);  // for a level that can be judged
 
   // The axes of the estimate, on which x may be a logarithm. They give the bandwidths.
-  [[nodiscard]] const Axis& x_axis() const { return x_; }
-  [[nodiscard]] const Axis& y_axis() const { return y_; }
+  [[nodiscard]] const GridAxis& x_axis() const { return x_; }
+  [[nodiscard]] const GridAxis& y_axis() const { return y_; }
 
   // What regions and conditional ranks are built on.
   [[nodiscard]] Point2d wrapped(Point2d valid) const;
@@ -73,8 +73,8 @@ class JointFit : public OnHost {
   std::optional<Circle> y_circle_;
   Points points_;
   Vector<double> logs_;
-  Axis x_;
-  Axis y_;
+  GridAxis x_;
+  GridAxis y_;
   Grid grid_;
   JointSum sum_;
   std::optional<Isolation> isolation_;

@@ -17,7 +17,7 @@ Vector<Index> inverse_of(std::span<const Index> order) {
 
 // Where each value goes, if they are put in the order of their cells and otherwise left as they
 // are.
-Vector<Index> slots_by_cell(const Axis& axis, Doubles values) {
+Vector<Index> slots_by_cell(const GridAxis& axis, Doubles values) {
   const auto cells = static_cast<std::size_t>(axis.cells());
   if (cells > 2 * values.size() + 64 || !std::in_range<Index>(cells)) {
     Vector<double> numbers(values.size());
@@ -43,11 +43,11 @@ Vector<Index> slots_by_cell(const Axis& axis, Doubles values) {
 }
 
 // The same where x is a circle that was cut open: the points are taken from the cut onward.
-Vector<Index> slots_from_cut(const Axis& x, const Axis& y, const chebyshev::Cloud& points) {
+Vector<Index> slots_from_cut(const GridAxis& x, const GridAxis& y, const chebyshev::Cloud& points) {
   const auto cut = std::ranges::is_sorted_until(points.x, {},
                                                 [&](double value) {
                                                   poll();
-                                                  const Axis::Place place = x.place_of(value);
+                                                  const GridAxis::Place place = x.place_of(value);
                                                   return std::pair(place.cell, place.offset);
                                                 }) -
                    points.x.begin();
@@ -60,7 +60,7 @@ Vector<Index> slots_from_cut(const Axis& x, const Axis& y, const chebyshev::Clou
 
 }  // namespace
 
-Grid::Grid(const Axis& x, const Axis& y, const chebyshev::Cloud& points)
+Grid::Grid(const GridAxis& x, const GridAxis& y, const chebyshev::Cloud& points)
     : x_(x),
       y_(y),
       x_offsets_(points.x.size()),
@@ -77,11 +77,11 @@ Grid::Grid(const Axis& x, const Axis& y, const chebyshev::Cloud& points)
     poll_at(i);
   }
   Vector<std::size_t> starts;
-  Axis::Cell last_x = -1;
-  Axis::Cell last_y = -1;
+  GridAxis::Cell last_x = -1;
+  GridAxis::Cell last_y = -1;
   for (Index i = 0; i < places_.size(); ++i) {
-    const Axis::Place on_x = x.place_of(x_offsets_[i]);
-    const Axis::Place on_y = y.place_of(y_offsets_[i]);
+    const GridAxis::Place on_x = x.place_of(x_offsets_[i]);
+    const GridAxis::Place on_y = y.place_of(y_offsets_[i]);
     x_offsets_[i] = on_x.offset;
     y_offsets_[i] = on_y.offset;
     poll_at(i);
@@ -101,7 +101,7 @@ Grid::Grid(const Axis& x, const Axis& y, const chebyshev::Cloud& points)
   }
 }
 
-std::span<const Grid::Cell> Grid::strip(Axis::Cell y) const {
+std::span<const Grid::Cell> Grid::strip(GridAxis::Cell y) const {
   y = y_.wrapped(y);
   const auto found = std::ranges::lower_bound(strips_, y, {}, &Strip::y);
   return found != strips_.end() && found->y == y ? found->cells : std::span<const Cell>();

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include "core/joint/axis.hpp"
+#include "core/joint/grid_axis.hpp"
 #include "core/tally/sort.hpp"
 
 namespace pdr {
@@ -14,7 +14,7 @@ namespace pdr {
 class Grid {
  public:
   struct Cell {
-    Axis::Cell x;
+    GridAxis::Cell x;
     Index first;
     Index end;
 
@@ -22,26 +22,26 @@ class Grid {
   };
 
   struct Strip {
-    Axis::Cell y;
+    GridAxis::Cell y;
     std::span<const Cell> cells;  // ascending
   };
 
   // The points are ascending by x. The axes must outlive the grid.
-  Grid(const Axis& x, const Axis& y, const chebyshev::Cloud& points);
+  Grid(const GridAxis& x, const GridAxis& y, const chebyshev::Cloud& points);
 
-  [[nodiscard]] const Axis& x_axis() const { return x_; }
-  [[nodiscard]] const Axis& y_axis() const { return y_; }
+  [[nodiscard]] const GridAxis& x_axis() const { return x_; }
+  [[nodiscard]] const GridAxis& y_axis() const { return y_; }
   [[nodiscard]] std::span<const Cell> cells() const { return cells_; }
   [[nodiscard]] std::span<const Strip> strips() const { return strips_; }
 
   // The cells of strip y, which may lie a turn away or be empty.
-  [[nodiscard]] std::span<const Cell> strip(Axis::Cell y) const;
+  [[nodiscard]] std::span<const Cell> strip(GridAxis::Cell y) const;
 
   // Calls visit(cell, its offset from x) for the cells of a strip that are within `reach` of x.
   template <class Visit>
-  void for_each_near(std::span<const Cell> strip, Axis::Cell x, int reach, Visit visit) const {
-    for (Axis::Cell from = x - reach; from <= x + reach;) {
-      const Axis::Cell shift = from - x_.wrapped(from);
+  void for_each_near(std::span<const Cell> strip, GridAxis::Cell x, int reach, Visit visit) const {
+    for (GridAxis::Cell from = x - reach; from <= x + reach;) {
+      const GridAxis::Cell shift = from - x_.wrapped(from);
       auto cell = std::ranges::lower_bound(strip, from - shift, {}, &Cell::x);
       for (; cell != strip.end() && cell->x + shift <= x + reach; ++cell) {
         visit(*cell, static_cast<int>(cell->x + shift - x));
@@ -73,8 +73,8 @@ class Grid {
     return cells.empty() ? Span() : part(all, Cell{0, cells.front().first, cells.back().end});
   }
 
-  const Axis& x_;
-  const Axis& y_;
+  const GridAxis& x_;
+  const GridAxis& y_;
   Vector<double> x_offsets_;
   Vector<double> y_offsets_;
   Vector<double> counts_;

@@ -17,7 +17,7 @@ constexpr double kSlack = 80;
 // Distances along one axis, in bandwidths times 2^shift.
 class Ruler {
  public:
-  Ruler(const Axis& axis, int shift)
+  Ruler(const GridAxis& axis, int shift)
       : unit_(axis.kernel_width() > 1 || shift > 0 ? 0.5 : 1),
         h_(shift > 0 ? std::ldexp(axis.kernel_width(), shift) * unit_
                      : axis.kernel_width() * unit_),

@@ -107,7 +107,7 @@ class Tracer {
   }
 
   [[nodiscard]] bool beyond_seam(Node node) const {
-    const auto beyond = [](std::int64_t step, const Axis& axis) {
+    const auto beyond = [](std::int64_t step, const GridAxis& axis) {
       return step < 0 || (axis.turn() > 0 && step > axis.turn() * kSteps);
     };
     return beyond(node.x, fit_.x_axis()) || beyond(node.y, fit_.y_axis());
@@ -132,9 +132,9 @@ class Tracer {
   }
 
   [[nodiscard]] Point2d value_at(Point2d steps) const {
-    const auto on = [](const Axis& axis, double step) {
+    const auto on = [](const GridAxis& axis, double step) {
       const double cell = std::floor(step / kSteps);
-      return axis.value_at({static_cast<Axis::Cell>(cell), offset_of(step - cell * kSteps)});
+      return axis.value_at({static_cast<GridAxis::Cell>(cell), offset_of(step - cell * kSteps)});
     };
     const double x = fit_.value_at(on(fit_.x_axis(), steps.x));
     const Options& options = fit_.options();

@@ -6,8 +6,9 @@
 
 namespace pdr {
 
-PointRows::PointRows(Vector<double> xs, Vector<double> ys, const Options& options)
-    : places_(xs.size()) {
+void RowPlaces::place(Vector<double> xs, Vector<double> ys, const Options& options,
+                      const FitValid& fit) {
+  places_.resize(xs.size());
   const ValidPoints valid(options);
   Vector<std::pair<Index, Index>> left_out;  // a row, and its mark
   std::size_t size = 0;
@@ -22,13 +23,9 @@ PointRows::PointRows(Vector<double> xs, Vector<double> ys, const Options& option
       left_out.emplace_back(row, null ? kNull : kInvalid);
     }
   }
-  if (size > 0) {
-    const std::span<Index> places(places_.data(), size);
-    Points points = points_of({xs.data(), size}, {ys.data(), size}, {}, places);
-    release(xs);
-    release(ys);
-    fit_ = std::make_unique<JointFit>(std::move(points), options, places);
-  }
+  xs.resize(size);
+  ys.resize(size);
+  if (size > 0) fit(std::move(xs), std::move(ys), {places_.data(), size});
   // Spreads the valid rows' places out again, from the end.
   for (std::size_t row = places_.size(); !left_out.empty();) {
     poll_at(--row);
@@ -41,54 +38,34 @@ PointRows::PointRows(Vector<double> xs, Vector<double> ys, const Options& option
   }
 }
 
+PointRows::PointRows(Vector<double> xs, Vector<double> ys, const Options& options) {
+  place(std::move(xs), std::move(ys), options, [&](auto valid_xs, auto valid_ys, auto places) {
+    Points points = points_of(valid_xs, valid_ys, {}, places);
+    release(valid_xs);
+    release(valid_ys);
+    fit_ = std::make_unique<JointFit>(std::move(points), options, places);
+  });
+}
+
 double PointRows::density(std::size_t row) {
-  if (places_[row] == kInvalid) return 0;
+  if (is_invalid(row)) return 0;
   fetch_ahead(fit_->scores(), places_, row);
   return fit_->density_of(places_[row]);
 }
 
 double PointRows::rank(std::size_t row) {
-  if (places_[row] == kInvalid) return 0;
-  const Doubles ranks = fit_->ranking().ranks();
-  fetch_ahead(ranks, places_, row);
-  return ranks[places_[row]];
+  return is_invalid(row) ? 0 : answer_of(row, fit_->ranking().ranks());
 }
 
-Conditional::Rank PointRows::rank_given(std::size_t row) {
-  if (places_[row] == kInvalid) return {0, 0};
-  if (ranks_given_.empty()) ranks_given_ = Conditional(*fit_).ranks();
-  fetch_ahead(ranks_given_, places_, row);
-  return ranks_given_[places_[row]];
-}
-
-std::optional<bool> PointRows::flag_given(std::size_t row, double level) {
-  if (places_[row] == kInvalid) return true;
-  if (flags_given_.each.empty() && ranks_given_.empty()) {
-    flags_given_ = Conditional(*fit_).flags(level);
-    flags_given_level_ = level;
-  }
-  if (level != flags_given_level_) return rank_given(row).flag(level);
-  fetch_ahead(flags_given_.each, places_, row);
-  const Conditional::Flag flag = flags_given_.each[places_[row]];
-  if (flag == Conditional::Flag::too_few_rows) return std::nullopt;
-  return flag == Conditional::Flag::yes;
-}
-
-std::optional<bool> PointRows::flag_at_new_level(std::size_t row, double level) {
+std::optional<bool> PointRows::flag(std::size_t row, double level) {
   check_level(level);
-  if (places_[row] == kInvalid) return true;
+  if (is_invalid(row)) return true;
   if (!can_judge(valid_rows(), level)) return std::nullopt;
-  if (!flags_.empty()) return rank(row) <= level;
-  const double threshold = fit_->ranking().flag_threshold(level);
-  const Doubles scores = fit_->scores();
-  Vector<std::uint64_t> flags(scores.size() / 64 + 1, 0);
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    flags[i / 64] |= std::uint64_t{scores[i] < threshold} << i % 64;
-    poll_at(i);
+  if (!first_level_) {
+    threshold_ = fit_->ranking().flag_threshold(level);
+    first_level_ = level;
   }
-  flags_ = std::move(flags);
-  flags_level_ = level;
-  return flag(row, level);
+  return level == first_level_ ? answer_of(row, fit_->scores()) < threshold_ : rank(row) <= level;
 }
 
 }  // namespace pdr

@@ -1,53 +1,60 @@
 #pragma once
 
-#include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 
-#include "core/conditional/conditional.hpp"
+#include "core/fit/column.hpp"
 #include "core/joint/fit.hpp"
 
 namespace pdr {
 
-// Points in, an answer for each row out: what a window function computes for one partition.
-class PointRows {
+// The rows of a partition with two columns, as places among whatever was fitted to them.
+class RowPlaces {
  public:
-  // As in a Column, a row's x is Column::null(), or has been through Column::entry().
-  PointRows(Vector<double> xs, Vector<double> ys, const Options& options);
-
-  [[nodiscard]] double valid_rows() const { return fit_ ? fit_->points().rows : 0; }
   [[nodiscard]] bool is_null(std::size_t row) const { return places_[row] == kNull; }
 
-  // For rows that are not null.
-  double density(std::size_t row);
-  double rank(std::size_t row);
-  Conditional::Rank rank_given(std::size_t row);
+ protected:
+  using FitValid =
+      std::function<void(Vector<double> xs, Vector<double> ys, std::span<Index> places)>;
 
-  // Empty where the group is too small to say.
-  std::optional<bool> flag_given(std::size_t row, double level);
-  std::optional<bool> flag(std::size_t row, double level) {
-    if (level != flags_level_) return flag_at_new_level(row, level);
-    return places_[row] == kInvalid || (flags_[places_[row] / 64] >> places_[row] % 64 & 1) != 0;
+  // As in a Column, a row's x is Column::null(), or has been through Column::entry(). Unless no
+  // row is valid, this hands the valid ones to `fit`, which must fill in their places.
+  void place(Vector<double> xs, Vector<double> ys, const Options& options, const FitValid& fit);
+
+  [[nodiscard]] bool is_invalid(std::size_t row) const { return places_[row] == kInvalid; }
+  // For a valid row. Rows are asked for in turn, so this fetches a later row's answer too.
+  template <class Answers>
+  [[nodiscard]] auto answer_of(std::size_t row, const Answers& answers) const {
+    fetch_ahead(answers, places_, row);
+    return answers[places_[row]];
   }
 
-  // After flag_given() was empty for this row: the weight near it, or near another such row.
-  [[nodiscard]] double too_few_near(std::size_t row) const {
-    return ranks_given_.empty() ? flags_given_.fewest_rows : ranks_given_[places_[row]].rows;
-  }
+  Vector<Index> places_;
 
  private:
   static constexpr Index kNull = UINT32_MAX;
   static constexpr Index kInvalid = UINT32_MAX - 1;
+};
 
-  std::optional<bool> flag_at_new_level(std::size_t row, double level);
+// Points in, an answer for each row out: what a window function computes for one partition.
+class PointRows : public RowPlaces {
+ public:
+  PointRows(Vector<double> xs, Vector<double> ys, const Options& options);
 
-  Vector<Index> places_;  // of each row among the fit's points
+  [[nodiscard]] double valid_rows() const { return fit_ ? fit_->points().rows : 0; }
+
+  // For rows that are not null.
+  double density(std::size_t row);
+  double rank(std::size_t row);
+  // Empty where the group is too small to say.
+  std::optional<bool> flag(std::size_t row, double level);
+
+ private:
   std::unique_ptr<JointFit> fit_;
-  double flags_level_ = -1;      // the first that was asked for
-  Vector<std::uint64_t> flags_;  // a bit for each point
-  double flags_given_level_ = -1;
-  Conditional::Flags flags_given_;
-  Vector<Conditional::Rank> ranks_given_;
+  // Flags at the first level that is asked for need only a threshold, and no sort of the scores.
+  std::optional<double> first_level_;
+  double threshold_ = 0;
 };
 
 }  // namespace pdr

@@ -17,7 +17,7 @@ constexpr std::size_t kFewestForMoments = 8;
 
 }  // namespace
 
-void JointSum::focus_on(Axis::Cell y) {
+void JointSum::focus_on(GridAxis::Cell y) {
   if (y == strip_) return;
   strip_ = INT64_MIN;
   near_strips_.clear();
@@ -37,25 +37,8 @@ const Square& JointSum::moments_of(const Grid::Cell& cell) {
   return known->second;
 }
 
-Series JointSum::y_moments(std::span<const Grid::Cell> cells) {
-  Series sums{};
-  const auto add = [&](const Series& terms, double weight) {
-    for (std::size_t k = 0; k < kTerms; ++k) sums[k] += weight * terms[k];
-  };
-  for (const Grid::Cell& cell : cells) {
-    poll();
-    if (cell.size() >= kFewestForMoments) {
-      add(moments_of(cell)[0], 1);
-      continue;
-    }
-    const Cloud cloud = grid_.cloud(cell);
-    for (std::size_t i = 0; i < cell.size(); ++i) add(chebyshev::basis(cloud.y[i]), cloud.w[i]);
-  }
-  return sums;
-}
-
-const JointSum::Stack& JointSum::stack_at(Axis::Cell x) {
-  const Axis& y_axis = grid_.y_axis();
+const JointSum::Stack& JointSum::stack_at(GridAxis::Cell x) {
+  const GridAxis& y_axis = grid_.y_axis();
   if (stacks_.empty()) stacks_.resize(std::bit_ceil(2U * grid_.x_axis().reach() + 1));
   Stack& stack = stacks_[static_cast<std::size_t>(x) & (stacks_.size() - 1)];
   if (stack.key == Key(x, strip_)) return stack;
@@ -98,10 +81,10 @@ const JointSum::Stack& JointSum::stack_at(Axis::Cell x) {
   return stack;
 }
 
-Square JointSum::polynomial(Axis::Cell x, Axis::Cell y) {
+Square JointSum::polynomial(GridAxis::Cell x, GridAxis::Cell y) {
   poll();
   focus_on(y);
-  const Axis& x_axis = grid_.x_axis();
+  const GridAxis& x_axis = grid_.x_axis();
   Square sum{};
   for (int offset = -x_axis.reach(); offset <= x_axis.reach(); ++offset) {
     const Stack& stack = stack_at(x + offset);
@@ -113,9 +96,9 @@ Square JointSum::polynomial(Axis::Cell x, Axis::Cell y) {
 }
 
 // Collects the points within reach of cell x of the strip in focus, unless there are too many.
-bool JointSum::gather_near(Axis::Cell x, std::size_t most) {
-  const Axis& x_axis = grid_.x_axis();
-  const Axis& y_axis = grid_.y_axis();
+bool JointSum::gather_near(GridAxis::Cell x, std::size_t most) {
+  const GridAxis& x_axis = grid_.x_axis();
+  const GridAxis& y_axis = grid_.y_axis();
   std::size_t size = 0;
   for (const auto strip : near_strips_) {
     grid_.for_each_near(strip, x, x_axis.reach(),
@@ -168,7 +151,7 @@ Vector<double> JointSum::over_others() {
   return sums;
 }
 
-double JointSum::at(Axis::Place x, Axis::Place y) {
+double JointSum::at(GridAxis::Place x, GridAxis::Place y) {
   auto known = polynomials_.find(Key(x.cell, y.cell));
   if (known == polynomials_.end()) {
     // Decided by the cell and not by the point, so that earlier calls never change an answer.

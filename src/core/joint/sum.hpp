@@ -24,16 +24,13 @@ class JointSum {
   Vector<double> over_others();
 
   // The sum over all rows. After the first call nearby, its time does not depend on their number.
-  double at(Axis::Place x, Axis::Place y);
+  double at(GridAxis::Place x, GridAxis::Place y);
 
   // The sum throughout a cell. It is quickest when asked along a strip.
-  chebyshev::Square polynomial(Axis::Cell x, Axis::Cell y);
-
-  // The weighted sums of T_k(y offset) over the points of these cells.
-  chebyshev::Series y_moments(std::span<const Grid::Cell> cells);
+  chebyshev::Square polynomial(GridAxis::Cell x, GridAxis::Cell y);
 
  private:
-  using Key = std::pair<Axis::Cell, Axis::Cell>;
+  using Key = std::pair<GridAxis::Cell, GridAxis::Cell>;
 
   // What the cells with one number on x add to a strip: moments on x, a series on y.
   struct Stack {
@@ -42,14 +39,14 @@ class JointSum {
     chebyshev::Square terms;
   };
 
-  void focus_on(Axis::Cell y);
-  const Stack& stack_at(Axis::Cell x);
+  void focus_on(GridAxis::Cell y);
+  const Stack& stack_at(GridAxis::Cell x);
   const chebyshev::Square& moments_of(const Grid::Cell& cell);
-  bool gather_near(Axis::Cell x, std::size_t most);
+  bool gather_near(GridAxis::Cell x, std::size_t most);
   [[nodiscard]] double sum_gathered(double x_offset, double y_offset) const;
 
   const Grid& grid_;
-  Axis::Cell strip_ = INT64_MIN;
+  GridAxis::Cell strip_ = INT64_MIN;
   Vector<std::span<const Grid::Cell>> near_strips_;  // from `reach` below the strip in focus
   Vector<Stack> stacks_;
   Vector<double> near_x_;  // in bandwidths from the middle of a cell

@@ -16,7 +16,7 @@ struct Region {
   Vector<Outline> outlines = {};
 };
 
-Extent extent_along(const pdr::Axis& axis, Doubles positions, const Points& points) {
+Extent extent_along(const GridAxis& axis, Doubles positions, const Points& points) {
   if (const auto& circle = axis.circle()) return extent_of(*circle);
   const Tally tally = tally_of(positions, points.counts);
   return extent_of(tally.sample(), finite(3 * axis.bandwidth()));
@@ -81,9 +81,9 @@ Key find_outlines(Region& region, JointFit& fit) {
 
 std::string joint_plot(Model2d& model, const Layout& layout) {
   layout.check();
-  const std::string note = rows_text(model.rows, model.invalid, "point");
-  if (!model.fit) return blank_plot(layout, note);
-  JointFit& fit = *model.fit;
+  const std::string note = rows_text(model.points.rows, model.points.invalid, "point");
+  if (model.points.empty()) return blank_plot(layout, note);
+  JointFit& fit = model.joint();
   const Points& points = fit.points();
 
   Extent across = extent_along(fit.x_axis(), fit.x_positions(), points);

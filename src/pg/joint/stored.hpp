@@ -24,4 +24,16 @@ inline double coordinate_in(const CallSite& site, int argument, Datum datum) {
   return site.type_of(argument) == FLOAT4OID ? value : unwidened(value);
 }
 
+// Of the points that are valid, a model with no rows can say nothing.
+inline bool is_unanswered(const Model2d& model, Point2d point) {
+  return model.points.empty() && ValidPoints(model.options).contains(point);
+}
+
+// A level or a fraction.
+inline double checked(FunctionCallInfo fcinfo, int argument, void (*check)(double)) {
+  const double setting = CallSite::of(fcinfo).setting(PG_GETARG_DATUM(argument));
+  check(setting);
+  return setting;
+}
+
 }  // namespace pdr::pg

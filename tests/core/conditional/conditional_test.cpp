@@ -1,147 +1,101 @@
-// Conditional ranks and ranges against direct sums.
-#include "core/conditional/conditional.hpp"
-
+// Conditional ranks and ranges: against the one-column method, and on relations with known answers.
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
+#include <random>
 
-#include "core/gauss/sum.hpp"
+#include "core/conditional/rows.hpp"
 #include "core/joint_support.hpp"
 
 namespace pdr::test {
 namespace {
 
-// Takes rows at even steps in the order of `given`, and moves a few more to each one's `given`.
-// So one direct slice checks many rows, in the tails too.
-void expect_right_ranks(Pairs pairs, const Options& options, std::size_t slices) {
-  std::vector<std::size_t> order(pairs.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t i) { return pairs.y[i]; });
-  const std::size_t width = pairs.size() / 200 + 1;
-  const std::size_t step = (pairs.size() - width) / (slices - 1);
-  for (std::size_t k = 0; k < slices * width; ++k) {
-    pairs.y[order[k / width * step + k % width]] = pairs.y[order[k / width * step]];
-  }
-  const Direct direct(pairs, *fit_of(pairs, options));
-  std::vector<std::pair<std::size_t, double>> truth;
-  for (std::size_t k = 0; k < slices; ++k) {
-    const DirectSlice slice(direct, pairs.y[order[k * step]]);
-    for (std::size_t j = 0; j < width; ++j) {
-      const std::size_t i = order[k * step + j];
-      // Lone rows with one `given` have a test of their own.
-      if (width > 1 && slice.densities[i] < 1 + 1e-8) continue;
-      truth.emplace_back(i, slice.rank(slice.densities[i]));
-    }
-  }
-  ASSERT_GE(truth.size(), slices);
-  on_every_target([&] {
-    PointRows rows = rows_of(pairs, options);
-    const auto fit = fit_of(pairs, options);
-    Conditional model(*fit);
-    for (const auto& [i, rank] : truth) {
-      ASSERT_NEAR(rows.rank_given(i).rank, rank, 0.002) << "row " << i;
-      ASSERT_EQ(model.rank(pairs.at(i)).rank, rows.rank_given(i).rank) << "row " << i;
-    }
-  });
+Conditional model_of(const Pairs& pairs, const char* options = "") {
+  return {pairs.x, pairs.y, {}, parse_options(options)};
 }
 
-TEST(Conditional, RanksMatchDirectSums) {
-  for (const std::string& shape : pair_shapes()) {
-    SCOPED_TRACE(shape);
-    expect_right_ranks(draw_pairs(shape, 40, 1), {}, 40);
-    expect_right_ranks(draw_pairs(shape, 120, 2), {}, 120);
-    expect_right_ranks(draw_pairs(shape, 1200, 3), {}, 5);
+ConditionalRows window_of(const Pairs& pairs, const char* options = "") {
+  return {
+      {pairs.x.begin(), pairs.x.end()}, {pairs.y.begin(), pairs.y.end()}, parse_options(options)};
+}
+
+// A Normal `given`, and x = value(given, Normal noise).
+Pairs related(std::size_t count, const std::function<double(double, double)>& value) {
+  Pairs pairs{draw("normal", count, 1), draw("normal", count, 2)};
+  for (std::size_t i = 0; i < count; ++i) pairs.x[i] = value(pairs.y[i], pairs.x[i]);
+  return pairs;
+}
+
+TEST(MedianCurve, IsAsSimpleAsTheRowsAllow) {
+  Values positions = draw("normal", 3000, 1);
+  std::ranges::sort(positions);
+  const Values noise = draw("cauchy", 3000, 2);
+  for (const std::size_t terms : {1, 2, 3}) {
+    const auto truth = [&](double g) {
+      return 7 + (terms > 1 ? 30 * g : 0) + (terms > 2 ? g * g : 0);
+    };
+    Values values;
+    for (std::size_t i = 0; i < noise.size(); ++i) values.push_back(truth(positions[i]) + noise[i]);
+    positions.back() = 1e4;
+    values.front() = values.back() = 1e15;  // where least squares would follow them
+    const MedianCurve curve(positions, values, {});
+    ASSERT_EQ(curve.pieces().size(), 1U) << terms;
+    EXPECT_EQ(curve.pieces()[0].terms, terms);
+    for (const double g : {-2.0, 0.0, 2.0}) EXPECT_NEAR(curve.at(g), truth(g), 0.2) << terms;
   }
 }
 
-TEST(Conditional, RanksMatchWhereTheDensityIsJagged) {
-  const Pairs pairs{draw("uniform", 5000, 1), draw("normal", 5000, 2)};
-  for (const char* text : {"bandwidth=5e-4, bandwidth_y=0.7", "bandwidth=3e-5, bandwidth_y=0.7"}) {
-    SCOPED_TRACE(text);
-    const Options options = parse_options(text);
-    expect_right_ranks(pairs, options, 3);
-    PointRows flags = rows_of(pairs, options);
-    PointRows ranks = rows_of(pairs, options);
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-      ASSERT_EQ(flags.flag_given(i, 0.05), ranks.rank_given(i).flag(0.05)) << i;
-    }
-  }
-}
-
-// So many rows that bins hold many values. A slice's densities come from the one-column sums.
-TEST(Conditional, RanksOfManyRowsMatchExactSlices) {
-  for (const std::string& shape : pair_shapes()) {
-    const Pairs pairs = draw_pairs(shape, 50000, 9);
-    const auto fit = fit_of(pairs);
-    const Direct direct(pairs, *fit);
-    const Points& points = fit->points();
-    Conditional model(*fit);
-    double worst = -1;
-    for (std::size_t row = 100; row < 103; ++row) {
-      const double given = pairs.y[row];
-      Values weights;
-      for (std::size_t i = 0; i < points.size(); ++i) {
-        weights.push_back(points.counts[i] * direct.kernel(given, points.ys[i], direct.hy));
-      }
-      const Tally slice = tally_of(points.xs, weights);
-      if (slice.rows < 500) continue;
-      GaussSum sum(slice.sample(), direct.hx);
-      const Vector<double> others = sum.over_others();
-      Values ascending;
-      Values below = {0};
-      for (const Index i : ascending_order(others)) {
-        ascending.push_back(others[i] + 1);
-        below.push_back(below.back() + slice.counts[i]);
-      }
-      for (std::size_t i = 0; i < 3000; ++i) {
-        const double x = pairs.x[i] + direct.hx / 1000;  // a new value, so it adds its own kernel
-        const double truth = below[count_below(ascending, sum.at(x) + 1)] / (slice.rows - 1);
-        if (x == pairs.x[i]) continue;
-        worst = std::max(worst, std::abs(model.rank({x, given}).rank -
-                                         std::clamp(truth, 0.5 / slice.rows, 1.0)));
-      }
-    }
-    EXPECT_TRUE(worst >= 0 && worst < 0.002) << shape << " " << worst;
-  }
-}
-
-TEST(Conditional, FlagsAreThoseOfTheRanks) {
-  for (const std::string& shape : pair_shapes()) {
-    for (const auto& [size, level] : {std::pair(100, 0.2), {3000, 0.01}, {12000, 0.05}}) {
-      const auto fit = fit_of(draw_pairs(shape, size, 8));
-      const auto flags = Conditional(*fit).flags(level).each;
-      const auto ranks = Conditional(*fit).ranks();
-      for (std::size_t i = 0; i < ranks.size(); ++i) {
-        const std::optional<bool> flag = ranks[i].flag(level);
-        ASSERT_EQ(flags[i] == Conditional::Flag::yes, flag == true) << shape << " " << i;
-        ASSERT_EQ(flags[i] == Conditional::Flag::too_few_rows, !flag) << shape << " " << i;
-      }
-    }
-  }
-}
-
-TEST(Conditional, AnglesWrap) {
-  expect_right_ranks(draw_angles(600, 1), parse_options("period=360"), 4);
-  expect_right_ranks(draw_angles(600, 2), parse_options("period=360, adjust=0.2"), 8);
-}
-
-// Large enough for bins of many values, and flat enough for many crossings.
-TEST(Conditional, WithOneGivenRanksAreThoseOfOneColumn) {
+TEST(Conditional, WithOneGivenRanksAreThoseOfDirectSums) {
   for (const std::string& shape : shapes()) {
-    for (const char* settings : {"", "adjust=0.2"}) {
-      Values values = draw(shape, 40000, 4);
-      // The densities within that spike differ by about the width of a tie, so have no one order.
-      for (double& x : values) x *= shape == "spike" && std::abs(x) < 1e-8 ? 1e6 : 1;
-      const Pairs pairs{values, repeated(2, values.size())};
-      Options options = parse_options(settings);
-      PointRows rows = rows_of(pairs, options);
-      options.bandwidth = fit_of(pairs)->x_axis().bandwidth();
-      Column column = column_of(values, options);
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        ASSERT_NEAR(rows.rank_given(i).rank, column.rank(i), 0.002) << shape << " " << settings;
+    const Values values = draw(shape, 500, 4);
+    const ConditionalRows rows = window_of({values, repeated(2, values.size())}, "bandwidth=0.3");
+    std::vector<long double> sums;
+    for (std::size_t i = 0; i < values.size(); ++i)
+      sums.push_back(direct_log_sum(values, 0.3, values[i], i));
+    Column column = column_of(values, parse_options("bandwidth=0.3"));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const auto share_below = [&](long double limit) {
+        return static_cast<double>(std::ranges::count_if(sums, [=](auto s) { return s < limit; })) /
+               499;
+      };
+      ASSERT_NEAR(rows.rank(i).rank, column.rank(i), 0.005) << shape << ' ' << i;
+      if (shape == "rounded") continue;  // its few equal rows count as one
+      ASSERT_GE(rows.rank(i).rank, share_below(sums[i] - 1e-8)) << shape << ' ' << i;
+      ASSERT_LE(rows.rank(i).rank, share_below(sums[i] + 1e-8)) << shape << ' ' << i;
+    }
+  }
+}
+
+TEST(Conditional, AModelGivesFittedRowsTheWindowsRanksInAnyOrder) {
+  for (const std::string& shape : pair_shapes()) {
+    for (const std::size_t count : {1, 7, 40, 6000}) {
+      const Pairs pairs = draw_pairs(shape, count, 3);
+      const ConditionalRows rows = window_of(pairs);
+      const Points points = points_of(pairs.x, pairs.y);
+      Conditional model(points.xs, points.ys, points.counts, {});
+      for (std::size_t i = 0; i < count; ++i) {
+        const auto [rank, near] = model.rank(pairs.at(i));
+        ASSERT_TRUE(rank > 0 && rank <= 1) << shape << ' ' << i;
+        ASSERT_EQ(rank, rows.rank(i).rank) << shape << ' ' << i;
+        ASSERT_EQ(near, rows.rank(i).rows) << shape << ' ' << i;
       }
+    }
+  }
+}
+
+TEST(Conditional, ARangeHoldsTheValuesThatRankHigh) {
+  for (const std::string& shape : pair_shapes()) {
+    const Pairs pairs = draw_pairs(shape, 4000, 7);
+    Conditional model = model_of(pairs);
+    for (const double fraction : {0.5, 0.9}) {
+      int wrong = 0;
+      for (std::size_t i = 30; i < pairs.size(); ++i) {
+        const auto [rank, near] = model.rank(pairs.at(i));
+        const bool held = model.most_probable_range(pairs.y[i], fraction).contains(pairs.x[i]);
+        if (near > 0 && rank > 1.01 - fraction && !held) ++wrong;
+        if (shape != "ties" && shape != "inflated" && rank < 0.99 - fraction && held) ++wrong;
+      }
+      EXPECT_EQ(wrong, 0) << shape << ' ' << fraction;
     }
   }
 }
@@ -150,69 +104,90 @@ TEST(Conditional, LoneRowsAreOrderedByHowRemoteTheyAre) {
   Pairs pairs;
   for (int i = 0; i < 760; ++i) pairs.add({i * 1e-9, 5});
   for (int i = 1; i <= 240; ++i) pairs.add({1.0 * i * i, 5});
-  PointRows rows = rows_of(pairs);
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    EXPECT_EQ(rows.rank_given(i).flag(0.01), i >= 990) << i;
-  }
+  const ConditionalRows rows = window_of(pairs);
+  for (std::size_t i = 0; i < pairs.size(); ++i) EXPECT_EQ(rows.rank(i).flag(0.01), i >= 990) << i;
 }
 
 TEST(Conditional, CommonValuesAndSmallGroups) {
   Pairs pairs;
   pairs.add({0, 1}, 60);
   pairs.add({1, 1}, 40);
-  pairs.add({0, 1000}, 9);
   pairs.add({0, 2000}, 10);
-  const auto fit = fit_of(pairs, parse_options("bandwidth_y=1"));
-  Conditional model(*fit);
+  Conditional model = model_of(pairs, "bandwidth_y=1");
   EXPECT_EQ(model.rank({1, 1}).rank, 0.2);
-  EXPECT_NEAR(model.rank({1, 1.5}).rank, 0.2, 1e-9);  // a new point, but a common value
+  EXPECT_EQ(model.rank({1, 1.5}).rank, 0.2);  // a new point, but a common value
   EXPECT_EQ(model.rank({9, 1}).flag(0.01), true);
-  EXPECT_EQ(model.rank({0, 1000}).flag(0.05), std::nullopt);
+  EXPECT_EQ(model.rank({0, 2000}).flag(0.01), std::nullopt);
   EXPECT_EQ(model.rank({0, 2000}).flag(0.05), false);
   EXPECT_EQ(model.rank({0, 1e300}).flag(0.05), std::nullopt);
+  EXPECT_EQ(model.rank({1e9, 1e300}).flag(0.05), true);
   EXPECT_EQ(model.rank({NAN, 1000}).flag(0.05), true);
   EXPECT_EQ(model.rank({0, HUGE_VAL}).rank, 0);
 }
 
-TEST(Conditional, AModelFlagsFreshPointsAtTheLevel) {
-  const auto fit = fit_of(draw_pairs("normal", 20000, 5));
-  Conditional model(*fit);
-  const Pairs fresh = draw_pairs("normal", 20000, 6);
-  double flagged = 0;
-  for (std::size_t i = 0; i < fresh.size(); ++i) {
-    flagged += model.rank(fresh.at(i)).flag(0.05) == true ? 1 : 0;
+TEST(Conditional, AHeapOfZerosDoesNotFollowTheTrend) {
+  Pairs pairs = related(4000, [](double g, double z) { return 100 + 10 * g + z / 10; });
+  for (std::size_t i = 0; i < pairs.size(); i += 3) pairs.x[i] = 0;
+  Conditional model = model_of(pairs);
+  for (const double g : {-2.5, 0.0, 2.5}) {
+    EXPECT_EQ(model.rank({0, g}).flag(0.05), false);
+    EXPECT_EQ(model.rank({100 + 10 * g, g}).flag(0.05), false);
+    EXPECT_EQ(model.rank({101 + 10 * g, g}).flag(0.05), true);
+    const Ranges usual = model.most_probable_range(g, 0.95);
+    EXPECT_TRUE(usual.contains(0) && usual.contains(100 + 10 * g) && !usual.contains(50));
   }
-  EXPECT_NEAR(flagged / 20000, 0.05, 0.007);
 }
 
-TEST(Conditional, ARangeHoldsTheDensestWeight) {
-  for (const std::string& shape : pair_shapes()) {
-    const Pairs pairs = draw_pairs(shape, 800, 7);
-    const auto fit = fit_of(pairs);
-    Conditional model(*fit);
-    for (const double given : {pairs.y[100], pairs.y[101] + 0.01}) {
-      const DirectSlice slice(Direct(pairs, *fit), given);
-      for (const double fraction : {0.5, 0.95, 1.0}) {
-        const Ranges ranges = model.most_probable_range(given, fraction);
-        double wrong = 0;
-        for (std::size_t i = 0; i < pairs.size(); ++i) {
-          double denser = 0;
-          for (std::size_t j = 0; j < pairs.size(); ++j) {
-            if (slice.densities[j] > slice.densities[i] * (1 + 1e-9)) denser += slice.weights[j];
-          }
-          const bool held = denser < fraction * slice.total;
-          if (ranges.contains(pairs.x[i]) != held) wrong += slice.weights[i];
-        }
-        EXPECT_LT(wrong / slice.total, 0.002) << shape << " " << given << " " << fraction;
-      }
-    }
+TEST(Conditional, AnExactLineHasNoOutliersButWhatLeavesIt) {
+  Pairs pairs = related(2000, [](double g, double /*z*/) { return 32 + 1.8 * g; });
+  pairs.x[0] += 1e-6;
+  const ConditionalRows rows = window_of(pairs);
+  for (std::size_t i = 0; i < pairs.size(); ++i) ASSERT_EQ(rows.rank(i).flag(0.05), i == 0) << i;
+}
+
+TEST(Conditional, TheShapeOfTheScatterMayChange) {
+  int row = 0;
+  Conditional model = model_of(related(4000, [&](double g, double z) {
+    return z + (g < 0 ? 0 : ++row % 5 < 3 ? 6 : -6);
+  }));
+  EXPECT_EQ(model.rank({0, -1}).flag(0.05), false);
+  EXPECT_EQ(model.rank({6, -1}).flag(0.05), true);
+  EXPECT_EQ(model.rank({0, 1}).flag(0.05), true);
+  EXPECT_EQ(model.most_probable_range(1, 0.8).size(), 2U);
+}
+
+TEST(Conditional, AnglesWrap) {
+  Pairs pairs{draw("normal", 3000, 1), draw("uniform", 3000, 2)};
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    pairs.y[i] *= 360;
+    pairs.x[i] = std::remainder(pairs.y[i] + 90 + 3 * pairs.x[i], 360);
+  }
+  Conditional model = model_of(pairs, "period=360");
+  for (int g = -180; g < 360; g += 45) {
+    EXPECT_EQ(model.rank({g + 90.0, 1.0 * g}).flag(0.05), false) << g;
+    EXPECT_EQ(model.rank({g + 110.0, 1.0 * g}).flag(0.05), true) << g;
+  }
+  const Ranges at_seam = model.most_probable_range(90, 0.95);
+  EXPECT_TRUE(at_seam.contains(178) && at_seam.contains(-178) && !at_seam.contains(0));
+}
+
+TEST(Conditional, RotatingAnglesChangesNoRank) {
+  Pairs pairs = draw_angles(1500, 1);
+  const ConditionalRows rows = window_of(pairs, "period=360");
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    pairs.x[i] += 77;
+    pairs.y[i] -= 200;
+  }
+  const ConditionalRows turned = window_of(pairs, "period=360");
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    ASSERT_NEAR(turned.rank(i).rank, rows.rank(i).rank, 1e-9) << i;
   }
 }
 
 TEST(Conditional, RangesBreakAsThoseOfOneColumn) {
   const auto range = [](const Values& values, double fraction, const char* options) {
-    const auto fit = fit_of({values, repeated(1, values.size())}, parse_options(options));
-    return to_text(Conditional(*fit).most_probable_range(1, fraction));
+    return to_text(
+        model_of({values, repeated(1, values.size())}, options).most_probable_range(1, fraction));
   };
   EXPECT_EQ(range(integers(1, 100), 0.5, ""), "{[26,75]}");
   EXPECT_EQ(range(integers(1, 100) + integers(10001, 10100), 0.8, "bandwidth=10"),
@@ -221,7 +196,7 @@ TEST(Conditional, RangesBreakAsThoseOfOneColumn) {
   EXPECT_EQ(range(repeated(3, 50) + repeated(4, 50), 0.9, "bandwidth=0.01"), "{[3,4]}");
   EXPECT_EQ(range(repeated(3, 50), 0.5, ""), "{[3,3]}");
   EXPECT_EQ(range(integers(-179, -160) + integers(160, 179), 0.5, "period=360, bandwidth=10"),
-            "{[-179,-170],[170,179]}");
+            "{[-180,-170],[170,179]}");
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/base/error.hpp"
+#include "core/conditional/rows.hpp"
 #include "core/fit/cutoffs.hpp"
 #include "core/joint_support.hpp"
 
@@ -113,9 +114,11 @@ TEST(Periodic, ExtremeValuesAndPeriodsAreAnswered) {
     for (const char* bandwidth : {"", ", bandwidth=5e-324", ", bandwidth=1e308"}) {
       const Options options = parse_options(std::string("period=") + period + bandwidth);
       Column column = column_of(rows, options);
+      const ConditionalRows given({rows.begin(), rows.end()}, {rows.rbegin(), rows.rend()},
+                                  options);
       PointRows points = rows_of({rows, {rows.rbegin(), rows.rend()}}, options);
       for (std::size_t i = 0; i < rows.size(); ++i) {
-        for (const double rank : {column.rank(i), points.rank(i), points.rank_given(i).rank}) {
+        for (const double rank : {column.rank(i), points.rank(i), given.rank(i).rank}) {
           ASSERT_TRUE(rank > 0 && rank <= 1) << period << bandwidth;
         }
         ASSERT_GE(column.density(i), 0) << period << bandwidth;

@@ -1,4 +1,4 @@
-#include "core/joint/axis.hpp"
+#include "core/joint/grid_axis.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -46,7 +46,7 @@ Square translation_for(double radius, int offset) {
 
 }  // namespace
 
-Axis::Axis(Doubles values, Doubles counts, double rows, const Settings& settings)
+GridAxis::GridAxis(Doubles values, Doubles counts, double rows, const Settings& settings)
     : circle_(settings.circle) {
   const Spread spread = spread_of(values, counts, rows, circle_);
   const double chosen = settings.bandwidth.value_or(spread.bandwidth);
@@ -82,13 +82,13 @@ Axis::Axis(Doubles values, Doubles counts, double rows, const Settings& settings
   }
 }
 
-double Axis::on_line(double value) const {
+double GridAxis::on_line(double value) const {
   if (!circle_) return value;
   const double turns = (value / 2 - bulk_.anchor / 2) / circle_->period * 2;
   return std::abs(turns) <= 0.5 ? value : value - std::copysign(circle_->period, turns);
 }
 
-void Axis::divide_line(Doubles values) {
+void GridAxis::divide_line(Doubles values) {
   Vector<double> far;
   const double radius = std::min(2 * kBulkRadius * h_, Limits::max());
   double least = bulk_.anchor;
@@ -137,7 +137,7 @@ void Axis::divide_line(Doubles values) {
   add_runs(above, far.end());
 }
 
-std::optional<Axis::Place> Axis::locate(double value) const {
+std::optional<GridAxis::Place> GridAxis::locate(double value) const {
   if (circle_ && turn_ > 0) {
     const double steps = (value - circle_->seam) / circle_->period * static_cast<double>(turn_);
     const Cell cell = std::min(static_cast<Cell>(steps), turn_ - 1);
@@ -153,7 +153,7 @@ std::optional<Axis::Place> Axis::locate(double value) const {
   return std::nullopt;
 }
 
-double Axis::value_at(Place place) const {
+double GridAxis::value_at(Place place) const {
   if (circle_ && turn_ > 0) {
     const double steps = static_cast<double>(place.cell) + (place.offset + 1) / 2;
     return circle_->seam + steps / static_cast<double>(turn_) * circle_->period;
@@ -166,7 +166,7 @@ double Axis::value_at(Place place) const {
   return circle_ ? circle_->wrap(value) : std::clamp(value, Limits::lowest(), Limits::max());
 }
 
-const Square& Axis::standard_translation(int offset) {
+const Square& GridAxis::standard_translation(int offset) {
   static const auto table = [] {
     std::array<Square, 2 * kMostStandardReach + 1> squares;
     for (int d = -kMostStandardReach; d <= kMostStandardReach; ++d) {

@@ -13,7 +13,7 @@ namespace pdr {
 // One axis of a joint estimate: its bandwidth, and its division into cells at most two bandwidths
 // wide. Cells are numbered in order, but empty stretches far from the bulk are skipped, so that a
 // value of 1e300 has a small number and a precise place in its cell.
-class Axis {
+class GridAxis {
  public:
   using Cell = std::int64_t;
 
@@ -29,7 +29,7 @@ class Axis {
   };
 
   // The values may repeat, in any order. There is at least one.
-  Axis(Doubles values, Doubles counts, double rows, const Settings& settings);
+  GridAxis(Doubles values, Doubles counts, double rows, const Settings& settings);
 
   // 0 where all values are equal and none was given.
   [[nodiscard]] double bandwidth() const { return bandwidth_; }
