@@ -11,7 +11,7 @@
 namespace pdr {
 
 // Each kind maps to one SQLSTATE in src/pg/runtime/error_boundary.cpp.
-enum class Fault : std::uint8_t { bad_argument, bad_text, bad_binary, too_large };
+enum class Fault : std::uint8_t { bad_argument, bad_text, bad_binary, too_large, inexact };
 
 class Error : public std::runtime_error {
  public:

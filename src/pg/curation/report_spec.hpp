@@ -53,6 +53,7 @@ class NumberReader {
   NumberReader() = default;
   NumberReader(Oid type, const char* argument, const HostString& expression);
 
+  [[nodiscard]] Oid type() const { return type_; }
   double operator()(Datum datum) const;
 
  private:

@@ -8,12 +8,39 @@ namespace {
 constexpr const char* kKeyHint =
     "A key must name one row. Join several columns with an expression such as '(id, chain)'.";
 
+// Checks each group of one column for large values that became one double.
+class GroupCollapses {
+ public:
+  void note(Index group, Oid type, Datum datum, double rounded) {
+    if (!may_collapse(type)) return;
+    if (group >= groups_.size()) groups_.resize(group + 1);
+    note_rounding(groups_[group].collapse, type, datum, rounded);
+    ++groups_[group].rows;
+  }
+
+  void check() const {
+    for (std::size_t i = 0; i < groups_.size(); poll_at(++i)) {
+      groups_[i].collapse.check(groups_[i].rows);
+    }
+  }
+
+ private:
+  struct Group {
+    CollapseCheck collapse;
+    double rows = 0;
+  };
+
+  Vector<Group> groups_;
+};
+
 }  // namespace
 
 Rows read_rows(const ReportSpec& spec, const char* suffix) {
   Rows rows;
   NumberReader value;
   NumberReader given;
+  GroupCollapses value_collapses;
+  GroupCollapses given_collapses;
   std::string scratch;
   const auto start = [&](TupleDesc columns) {
     const auto type_of = [=](int column) { return TupleDescAttr(columns, column)->atttypid; };
@@ -39,12 +66,20 @@ Rows read_rows(const ReportSpec& spec, const char* suffix) {
              "Report on a part of it at a time, through a view.");
     }
     rows.keys.add(text_in(fields[ReportSpec::kKey], scratch));
+    Index group = 0;
+    if (spec.group_by) {
+      group = rows.group_names.add(
+          is_null[ReportSpec::kGroup] ? kNullGroup : text_in(fields[ReportSpec::kGroup], scratch));
+      rows.groups.push_back(group);
+    }
     rows.values.push_back(value(fields[ReportSpec::kValue]));
-    if (spec.given) rows.givens.push_back(given(fields[ReportSpec::kGiven]));
-    if (!spec.group_by) return;
-    rows.groups.push_back(rows.group_names.add(
-        is_null[ReportSpec::kGroup] ? kNullGroup : text_in(fields[ReportSpec::kGroup], scratch)));
+    value_collapses.note(group, value.type(), fields[ReportSpec::kValue], rows.values.back());
+    if (!spec.given) return;
+    rows.givens.push_back(given(fields[ReportSpec::kGiven]));
+    given_collapses.note(group, given.type(), fields[ReportSpec::kGiven], rows.givens.back());
   });
+  value_collapses.check();
+  given_collapses.check();
   return rows;
 }
 

@@ -6,6 +6,26 @@
 #include "pg/model/type.hpp"
 
 namespace pdr::pg {
+namespace {
+
+// (state, x, count [, options])
+Datum add_counted(FunctionCallInfo fcinfo) {
+  CallSite& site = CallSite::of(fcinfo);
+  const Options& options = site.options(fcinfo);
+  const double count = PG_ARGISNULL(1) || PG_ARGISNULL(2) ? 0 : site.value(2, PG_GETARG_DATUM(2));
+  if (!(count >= 0) || count != std::floor(count)) {
+    out_of_range("count", count, "a whole number, 0 or more");
+  }
+  return changed_state<Group>(fcinfo, [&](Group& group) {
+    group.use(options);
+    if (count == 0) return;
+    const double x = site.value(1, PG_GETARG_DATUM(1));
+    note_rounding(group.collapse, site.type_of(1), PG_GETARG_DATUM(1), x, count);
+    group.values.add(x, count);
+  });
+}
+
+}  // namespace
 
 std::optional<double> GroupFraction::given(FunctionCallInfo fcinfo, CallSite& site) {
   constexpr int kArgument = 2;
@@ -40,6 +60,7 @@ void Group::use(const Options& given) {
 void Group::write(ByteWriter& writer) {
   writer.put_text(to_text(*options));
   fraction.write(writer);
+  collapse.write(writer);
   put_sample(writer, values.tally().sample());
   check_stored_size(values.tally().values.size(), writer.size());
 }
@@ -47,6 +68,7 @@ void Group::write(ByteWriter& writer) {
 void Group::merge(ByteReader& reader) {
   use(parse_options(reader.text()));
   fraction.merge(reader);
+  collapse.merge(reader);
   values.add(read_tally(reader));
 }
 
@@ -58,12 +80,15 @@ varlena* encoded(const Sample& sample, const Options& options) {
   return bytes;
 }
 
-// (state, x [, fraction or count] [, options])
+// (state, x [, fraction] [, options]). A bigint in the third place is a count.
 PDR_FUNCTION(pdr_group_add) {
   CallSite& site = CallSite::of(fcinfo);
+  if (site.type_of(2) == INT8OID) return add_counted(fcinfo);
+  const double x = PG_ARGISNULL(1) ? NAN : site.value(1, PG_GETARG_DATUM(1));
   auto* known = state_in<Group>(fcinfo);
-  if (known != nullptr && PG_NARGS() == 2 && !PG_ARGISNULL(1) && known->values.has_room()) {
-    known->values.add(site.value(1, PG_GETARG_DATUM(1)));
+  if (known != nullptr && PG_NARGS() == 2 && std::abs(x) < CollapseCheck::kLarge &&
+      known->values.has_room()) {
+    known->values.add(x);
     PG_RETURN_POINTER(known);
   }
   const std::optional<double> fraction = GroupFraction::given(fcinfo, site);
@@ -72,13 +97,12 @@ PDR_FUNCTION(pdr_group_add) {
     group.use(options);
     group.fraction.use(fraction);
     if (PG_ARGISNULL(1)) return;
-    const double x = site.value(1, PG_GETARG_DATUM(1));
-    if (site.type_of(2) != INT8OID) return group.values.add(x);
-    const auto count = static_cast<double>(PG_ARGISNULL(2) ? 0 : PG_GETARG_INT64(2));
-    if (count < 0) out_of_range("count", count, "0 or more");
-    group.values.add(x, count);
+    note_rounding(group.collapse, site.type_of(1), PG_GETARG_DATUM(1), x);
+    group.values.add(x);
   });
 }
+
+PDR_FUNCTION(pdr_group_add_counted) { return add_counted(fcinfo); }
 
 PDR_FUNCTION(pdr_group_serialize) { return serialized<Group>(fcinfo); }
 

@@ -34,6 +34,7 @@ class GroupFraction {
 
 struct Group {
   Accumulator values;
+  CollapseCheck collapse;
   GroupFraction fraction;
   const Options* options = nullptr;  // most groups share the defaults
 
@@ -44,7 +45,9 @@ struct Group {
   // The rows so far, for a final function. The state stays ready for more rows.
   Sample sample(FunctionCallInfo fcinfo) {
     const MemoryScope scope(aggregate_memory(fcinfo));
-    return values.tally().sample();
+    const Sample sample = values.tally().sample();
+    collapse.check(sample.rows);
+    return sample;
   }
 };
 

@@ -31,6 +31,8 @@ int sqlstate_of(Fault fault) {
       return ERRCODE_INVALID_BINARY_REPRESENTATION;
     case Fault::too_large:
       return ERRCODE_PROGRAM_LIMIT_EXCEEDED;
+    case Fault::inexact:
+      return ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE;
   }
   return ERRCODE_INTERNAL_ERROR;
 }

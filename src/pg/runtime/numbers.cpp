@@ -12,6 +12,26 @@ extern "C" {
 }
 
 namespace pdr::pg {
+namespace {
+
+// Numeric's functions leave garbage behind, and the caller's memory may last for a whole table.
+MemoryContext scratch = nullptr;
+
+template <class Code>
+auto in_scratch_memory(Code code) {
+  return call([=] {
+    if (scratch == nullptr) {
+      scratch = AllocSetContextCreate(TopMemoryContext, "pdr numerics", ALLOCSET_SMALL_SIZES);
+    }
+    MemoryContextReset(scratch);
+    MemoryContext outer = MemoryContextSwitchTo(scratch);
+    const auto result = code();
+    MemoryContextSwitchTo(outer);
+    return result;
+  });
+}
+
+}  // namespace
 
 double as_printed(float real) {
   if (const auto decimal = short_decimal(real, FLT_DECIMAL_DIG)) return *decimal;
@@ -29,18 +49,22 @@ double unwidened(double number) {
 }
 
 double from_numeric(Datum datum) {
-  // The conversion leaves garbage behind, and the caller's memory may last for a whole table.
-  static MemoryContext scratch = nullptr;
-  return call([=] {
-    if (scratch == nullptr) {
-      scratch = AllocSetContextCreate(TopMemoryContext, "pdr numerics", ALLOCSET_SMALL_SIZES);
-    }
-    MemoryContextReset(scratch);
-    MemoryContext outer = MemoryContextSwitchTo(scratch);
-    const double x = DatumGetFloat8(DirectFunctionCall1(numeric_float8_no_overflow, datum));
-    MemoryContextSwitchTo(outer);
-    return x;
+  return in_scratch_memory([=] {
+    // Quicker than the cast, which calls strtod(), and rounded alike.
+    const std::string_view text = DatumGetCString(DirectFunctionCall1(numeric_out, datum));
+    double x = 0;
+    if (std::from_chars(text.data(), text.data() + text.size(), x).ec == std::errc()) return x;
+    return DatumGetFloat8(DirectFunctionCall1(numeric_float8_no_overflow, datum));
   });
+}
+
+void note_rounding(CollapseCheck& check, Oid type, Datum datum, double rounded, double count) {
+  if (!CollapseCheck::is_large(rounded) || !may_collapse(type)) return;
+  const auto hash = [=] {
+    const PGFunction function = type == INT8OID ? hashint8extended : hash_numeric_extended;
+    return DatumGetUInt64(DirectFunctionCall2(function, datum, UInt64GetDatum(0)));
+  };
+  check.add(rounded, type == INT8OID ? hash() : in_scratch_memory(hash), count);
 }
 
 }  // namespace pdr::pg

@@ -1,6 +1,7 @@
 // SQL's numbers as doubles.
 #pragma once
 
+#include "core/tally/collapse.hpp"
 #include "pg/runtime/error_boundary.hpp"
 
 namespace pdr::pg {
@@ -33,5 +34,11 @@ inline double number_in(Oid type, Datum datum) {
       return from_numeric(datum);
   }
 }
+
+// Whether this type has whole numbers that no double holds.
+inline bool may_collapse(Oid type) { return type == INT8OID || type == NUMERICOID; }
+
+// Shows a value to the check if it may have lost whole digits on its way to `rounded`.
+void note_rounding(CollapseCheck& check, Oid type, Datum datum, double rounded, double count = 1);
 
 }  // namespace pdr::pg

@@ -96,10 +96,13 @@ void Partition::share(const void* kind, void* result) {
 // partition has spilled to disk.
 Options Partition::read(int data_arguments, Visitor visit, void* closure) {
   constexpr std::size_t kRowsPerReset = 256;
+  constexpr int kMostDataArguments = 4;
   const std::size_t rows = size();
   MemoryContext& scratch = site_.state<Scratch>().context;
   const int options_at = site_.options_argument();
   Options options;
+  std::array<CollapseCheck, kMostDataArguments> collapses;
+  std::array<double, kMostDataArguments> values{};
   call([&] {
     if (scratch == nullptr) {
       scratch = AllocSetContextCreate(site_.context(), "pdr arguments", ALLOCSET_DEFAULT_SIZES);
@@ -111,7 +114,7 @@ Options Partition::read(int data_arguments, Visitor visit, void* closure) {
       return datum;
     };
     MemoryContext outer = CurrentMemoryContext;
-    std::array<NullableDatum, 4> arguments{};
+    std::array<NullableDatum, kMostDataArguments> arguments{};
     for (std::size_t row = 0; row < rows; ++row) {
       MemoryContextSwitchTo(scratch);
       for (int i = 0; i < data_arguments; ++i) arguments[i] = fetch(i, row);
@@ -121,10 +124,17 @@ Options Partition::read(int data_arguments, Visitor visit, void* closure) {
         check_same_options(options, given);
       }
       MemoryContextSwitchTo(outer);
+      for (int i = 0; i < data_arguments; ++i) {
+        if (!may_collapse(site_.type_of(i)) || arguments[i].isnull) continue;
+        const Datum datum = arguments[i].value;
+        note_rounding(collapses[i], site_.type_of(i), datum, site_.value(i, datum));
+        ++values[i];
+      }
       visit(closure, row, arguments.data());
       if (row % kRowsPerReset == 0) MemoryContextReset(scratch);
     }
   });
+  for (int i = 0; i < data_arguments; ++i) collapses[i].check(values[i]);
   return options;
 }
 

@@ -1,4 +1,5 @@
--- for number in {float8} {real}
+-- Bigint and numeric arrive as they are, so that a fit can tell when rounding has merged them.
+-- for number in {float8} {real} {bigint} {numeric}
 CREATE FUNCTION pdr_density(x @number@, options pdr_options DEFAULT '') RETURNS float8
   AS 'MODULE_PATHNAME', 'pdr_density_window' LANGUAGE c WINDOW IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION pdr_density(@number@, pdr_options)

@@ -7,7 +7,7 @@ CREATE FUNCTION pdr_group_deserialize(bytea, internal) RETURNS internal
 CREATE FUNCTION mpr_interval_final(internal) RETURNS nummultirange
   AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE PARALLEL SAFE;
 
--- for number in {float8} {real}
+-- for number in {float8} {real} {bigint} {numeric}
 -- for rest in {} {, fraction float8} {, fraction float8, options pdr_options}
 CREATE FUNCTION pdr_group_add(internal, x @number@@rest@) RETURNS internal
   AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE PARALLEL SAFE;
@@ -19,7 +19,9 @@ CREATE AGGREGATE mpr_interval(x @number@@rest@) (
 COMMENT ON AGGREGATE mpr_interval(x @number@@rest@)
   IS 'The Most Probable Range: the densest values that hold a fraction of the rows';
 -- end
+-- end
 
+-- for number in {float8} {real}
 CREATE FUNCTION mpr_contains(mpr nummultirange, x @number@) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION mpr_contains(nummultirange, @number@)
@@ -31,7 +33,7 @@ COMMENT ON FUNCTION mpr_contains(nummultirange, @number@)
 -- for rest in {} {, options pdr_options}
 CREATE FUNCTION pdr_@answer@_final(internal, at @at@@rest@) RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE PARALLEL SAFE;
--- for number in {float8} {real}
+-- for number in {float8} {real} {bigint} {numeric}
 CREATE AGGREGATE pdr_@answer@(at @at@@rest@ ORDER BY x @number@) (
   STYPE = internal, SSPACE = 1024, SFUNC = pdr_group_add, FINALFUNC = pdr_@answer@_final,
   FINALFUNC_MODIFY = READ_ONLY, PARALLEL = SAFE

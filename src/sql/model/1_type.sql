@@ -25,7 +25,7 @@ COMMENT ON FUNCTION pdr_model_eq IS 'Whether two models have the same values, co
 CREATE FUNCTION pdr_fit_final(internal) RETURNS pdr_model
   AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE PARALLEL SAFE;
 
--- for number in {float8} {real}
+-- for number in {float8} {real} {bigint} {numeric}
 -- for count in {} {, count bigint}
 -- for rest in {} {, options pdr_options}
 CREATE OR REPLACE FUNCTION pdr_group_add(internal, x @number@@count@@rest@) RETURNS internal
@@ -37,6 +37,21 @@ CREATE AGGREGATE pdr_fit(x @number@@count@@rest@) (
 );
 COMMENT ON AGGREGATE pdr_fit(x @number@@count@@rest@) IS 'Fits a model that can be stored';
 -- end
+-- end
+-- end
+
+-- A count of any other type, such as a sum of bigints. A numeric overload would leave an int
+-- ambiguous.
+-- for number in {float8} {real} {bigint} {numeric}
+-- for rest in {} {, options pdr_options}
+CREATE FUNCTION pdr_group_add_counted(internal, x @number@, count float8@rest@) RETURNS internal
+  AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE PARALLEL SAFE;
+CREATE AGGREGATE pdr_fit(x @number@, count float8@rest@) (
+  STYPE = internal, SSPACE = 1024, SFUNC = pdr_group_add_counted, FINALFUNC = pdr_fit_final,
+  COMBINEFUNC = pdr_group_combine, SERIALFUNC = pdr_group_serialize,
+  DESERIALFUNC = pdr_group_deserialize, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE pdr_fit(x @number@, count float8@rest@) IS 'Fits a model that can be stored';
 -- end
 -- end
 

@@ -19,7 +19,7 @@ BEGIN
     ) AS uses (f, served)
     WHERE f::oid = ANY (members) GROUP BY f
   LOOP
-    CONTINUE WHEN pg_catalog.obj_description(support.function, 'pg_proc') IS NOT NULL;
+    CONTINUE WHEN pg_catalog.obj_description(support.function, 'pg_proc') NOT LIKE 'Support function of %';
     EXECUTE pg_catalog.format('COMMENT ON FUNCTION %s IS %L', support.function::regprocedure,
                               'Support function of ' || support.served);
   END LOOP;
