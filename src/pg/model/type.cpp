@@ -109,11 +109,6 @@ PDR_FUNCTION(pdr_stored_out) { PG_RETURN_CSTRING(to_base64(bytes_of(PG_GETARG_DA
 
 PDR_FUNCTION(pdr_stored_send) { return varlena_of(bytes_of(PG_GETARG_DATUM(0))); }
 
-PDR_FUNCTION(pdr_model_eq) {
-  PG_RETURN_BOOL(substance_of(bytes_of(PG_GETARG_DATUM(0))) ==
-                 substance_of(bytes_of(PG_GETARG_DATUM(1))));
-}
-
 PDR_FUNCTION(pdr_model_in) { return stored_in(fcinfo, check_model); }
 
 PDR_FUNCTION(pdr_model_recv) { return stored_recv(fcinfo, check_model); }

@@ -1,7 +1,7 @@
 -- for type in {pdr_options} {pdr_model} {pdr_model2d}
 CREATE OPERATOR = (
   FUNCTION = @type@_eq, LEFTARG = @type@, RIGHTARG = @type@, COMMUTATOR = =,
-  RESTRICT = eqsel, JOIN = eqjoinsel
+  RESTRICT = eqsel, JOIN = eqjoinsel, HASHES, MERGES
 );
 
 CREATE FUNCTION @type@_ne(@type@, @type@) RETURNS boolean LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
