@@ -7,7 +7,7 @@ import sys
 
 import psycopg
 import pytest
-from support import peak_growth, process_bytes, value
+from support import cpu_seconds, peak_growth, process_bytes, rows, value
 
 MB = 1 << 20
 
@@ -35,6 +35,31 @@ def test_small_groups_have_small_states(db):
     db.execute("SET work_mem = '4GB'; SET enable_sort = off; SET jit = off")
     assert peak_growth(db, f"""SELECT count(m) FROM (SELECT mpr_interval(random()) AS m
         FROM {numbers(3_000_000)} GROUP BY i / 3) s""") <= 600 * 1_000_000
+
+
+def timed(db, query):
+    """The query's rows, and the CPU time that they took."""
+    start = cpu_seconds(db)
+    return rows(db, query), cpu_seconds(db) - start
+
+
+@pytest.mark.parametrize("fitted", ["x", "point(x, i % 3)"])
+def test_hashed_merges_cost_no_more_than_sorted_ones(db, fitted):
+    db.execute(f"""
+        CREATE TABLE parts AS SELECT i / 2 AS g, pdr_fit({fitted}) AS m
+        FROM generate_series(0, 79999) i, generate_series(i % 7, i % 7 + 4) x GROUP BY i;
+        ANALYZE parts; SET jit = off; SET max_parallel_workers_per_gather = 0""")
+    query = """SELECT count(*), sum(hashtext(g || m::text))
+               FROM (SELECT g, pdr_merge(m) AS m FROM parts GROUP BY g) s"""
+    db.execute("SET enable_hashagg = off")
+    wanted, sorted_seconds = timed(db, query)
+    db.execute("RESET enable_hashagg; SET enable_sort = off")
+    for work_mem in "1GB", "1MB":
+        db.execute(f"SET work_mem = '{work_mem}'")
+        assert "HashAggregate" in str(rows(db, f"EXPLAIN {query}"))
+        got, seconds = timed(db, query)
+        assert got == wanted
+        assert seconds < 5 * sorted_seconds
 
 
 def cap_memory(db, headroom):

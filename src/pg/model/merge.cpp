@@ -42,16 +42,32 @@ const ExpandedObjectMethods kMethods = {
     .flatten_into = [](ExpandedObjectHeader* header, void* flat,
                        Size size) { std::memcpy(flat, Expanded::of(header).flat, size); }};
 
-// PostgreSQL keeps a state without copying it only if it is a child of the aggregate's context.
+// PostgreSQL keeps a state without copying it only if it lies in a child of the aggregate's
+// context. All groups share one child, since hash aggregation walks every child at each new group.
+// That is safe because PostgreSQL deletes a state's context only when a step returns another state.
+MemoryContext state_memory(FunctionCallInfo fcinfo) {
+  constexpr std::string_view kName = "pdr merge";
+  constexpr Size kLargestBlock = 64 << 10;  // keeps the steps of growth small beside work_mem
+  MemoryContext parent = nullptr;
+  if (AggCheckCallContext(fcinfo, &parent) == 0) {
+    return call([] {
+      return AllocSetContextCreate(CurrentMemoryContext, "pdr model", ALLOCSET_START_SMALL_SIZES);
+    });
+  }
+  for (MemoryContext child = parent->firstchild; child != nullptr; child = child->nextchild) {
+    if (child->name == kName) return child;
+  }
+  return call([=] {
+    return AllocSetContextCreate(parent, "pdr merge", 0, ALLOCSET_SMALL_INITSIZE, kLargestBlock);
+  });
+}
+
 Expanded& writable_state(FunctionCallInfo fcinfo, Merger* (*new_merger)()) {
   const Datum given = PG_GETARG_DATUM(0);
   if (VARATT_IS_EXTERNAL_EXPANDED_RW(DatumGetPointer(given))) {
     return Expanded::of(DatumGetEOHP(given));
   }
-  MemoryContext parent = nullptr;
-  if (AggCheckCallContext(fcinfo, &parent) == 0) parent = CurrentMemoryContext;
-  MemoryContext memory =
-      call([=] { return AllocSetContextCreate(parent, "pdr merge", ALLOCSET_START_SMALL_SIZES); });
+  MemoryContext memory = state_memory(fcinfo);
   const MemoryScope scope(memory);
   auto* state = ::new (allocate(sizeof(Expanded))) Expanded{{}, new_merger(), nullptr};
   EOH_init_header(&state->header, &kMethods, memory);
