@@ -62,6 +62,25 @@ def test_hashed_merges_cost_no_more_than_sorted_ones(db, fitted):
         assert seconds < 5 * sorted_seconds
 
 
+@pytest.mark.parametrize("pieces, form, slack", [(200, "m", 5), (20000, "m", 5),
+                                                 (20000, "m + '{}'", 20)],
+                         ids=["inline", "toasted", "in memory"])
+def test_a_range_of_many_pieces_is_not_read_again_for_each_row(db, pieces, form, slack):
+    db.execute(f"""
+        CREATE TABLE t AS SELECT i % 40 AS g, (i % 1999 / 4.0)::float8 AS x FROM {numbers(200_000)};
+        CREATE TABLE many AS SELECT g, range_agg(numrange(g + i, g + i + 0.5)) AS m
+        FROM generate_series(0, 39) g, generate_series(1, {pieces}) i GROUP BY g;
+        CREATE TABLE one AS SELECT g, nummultirange(range_merge(m)) AS m FROM many;
+        SET jit = off; SET max_parallel_workers_per_gather = 0; SET work_mem = '256MB'; ANALYZE""")
+    query = f"""SELECT count(*) FILTER (WHERE mpr_contains(m, x))
+                FROM t JOIN (SELECT g, {form} AS m FROM %s OFFSET 0) usual USING (g)"""
+    _, plain_seconds = timed(db, query % "one")
+    got, seconds = timed(db, query % "many")
+    assert got == rows(db, f"""SELECT count(*) FROM t
+                               WHERE floor(x) - g BETWEEN 1 AND {pieces} AND x - floor(x) < 0.5""")
+    assert seconds < slack * plain_seconds + 0.5
+
+
 def cap_memory(db, headroom):
     """Only the backend's own user may lower its limit without a capability."""
     pid, limit = db.info.backend_pid, process_bytes(db, "VmSize") + headroom

@@ -37,6 +37,8 @@ XXH128_canonical_t hash_of(std::string_view content) {
 
 }  // namespace
 
+Digest digest_of_bytes(std::string_view bytes) { return std::bit_cast<Digest>(hash_of(bytes)); }
+
 void damaged(std::string_view what) {
   throw Error(Fault::bad_binary, "the model is damaged: " + std::string(what),
               "Copy it again whole, or fit it again.");
@@ -66,7 +68,7 @@ Digest digest_in(char kind, std::string_view header) {
 std::string_view verified_content(char kind, std::string_view bytes) {
   const Digest digest = digest_in(kind, bytes);
   bytes.remove_prefix(kHeaderSize);
-  if (digest != std::bit_cast<Digest>(hash_of(bytes))) damaged("its checksum does not match");
+  if (digest != digest_of_bytes(bytes)) damaged("its checksum does not match");
   return bytes;
 }
 

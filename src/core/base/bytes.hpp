@@ -19,6 +19,8 @@ namespace pdr {
 // Names a model's content, so that a cache need read no more than its header.
 using Digest = std::array<std::uint64_t, 2>;
 
+Digest digest_of_bytes(std::string_view bytes);
+
 // A header is "PD", a letter for the kind of model, the format's version, and the digest of the
 // content that follows.
 constexpr std::size_t kHeaderSize = 20;

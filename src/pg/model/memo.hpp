@@ -54,6 +54,15 @@ class Memo {
     slot = {name, value, true};
   }
 
+  // What make() gives, remembered if there is a name.
+  template <class Make>
+  Value find_or_put(const std::optional<Digest>& name, Make make) {
+    if (const Value* known = name ? find(*name) : nullptr) return *known;
+    const Value value = make();
+    if (name) put(*name, value);
+    return value;
+  }
+
  private:
   static constexpr std::size_t kMost = 1 << 16;
 

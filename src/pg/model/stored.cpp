@@ -9,14 +9,8 @@ Digest digest_of(char kind, Datum model, CallSite& site) {
   if (!VARATT_IS_EXTERNAL(value) && !VARATT_IS_COMPRESSED(value)) {
     return digest_in(kind, {VARDATA_ANY(value), VARSIZE_ANY_EXHDR(value)});
   }
-  const std::optional<Digest> name = name_of(model);
-  const auto read = [=] { return digest_in(kind, Detoasted(model, kHeaderSize).bytes()); };
-  if (!name) return read();
-  auto& digests = Memo<Digest>::of(site);
-  if (const Digest* known = digests.find(*name)) return *known;
-  const Digest digest = read();
-  digests.put(*name, digest);
-  return digest;
+  return Memo<Digest>::of(site).find_or_put(
+      name_of(model), [=] { return digest_in(kind, Detoasted(model, kHeaderSize).bytes()); });
 }
 
 Detoasted::Detoasted(Datum model)

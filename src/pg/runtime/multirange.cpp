@@ -1,10 +1,8 @@
-// Ranges to and from SQL's nummultirange.
+// Ranges as SQL's nummultirange.
 #include "pg/runtime/multirange.hpp"
 
 #include <array>
 #include <charconv>
-#include <cmath>
-#include <limits>
 
 #include "pg/runtime/arguments.hpp"
 
@@ -16,8 +14,6 @@ extern "C" {
 
 namespace pdr::pg {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 TypeCacheEntry* numrange_type() { return lookup_type_cache(NUMRANGEOID, TYPECACHE_RANGE_INFO); }
 
@@ -41,59 +37,6 @@ RangeType* closed_range(TypeCacheEntry* type, double low, double high) {
 #endif
 }
 
-// The outermost double that the bound admits.
-double admitted_by(const RangeBound& bound) {
-  const double outward = bound.lower ? -kInfinity : kInfinity;
-  if (bound.infinite) return outward;
-  const double x = from_numeric(bound.val);
-  if (std::isnan(x)) return kInfinity;  // numeric sorts NaN last
-  return bound.inclusive ? x : std::nextafter(x, -outward);
-}
-
-Ranges ranges_of(Datum datum) {
-  Ranges ranges;
-  call([&] {
-    const MultirangeType* multirange = DatumGetMultirangeTypeP(datum);
-    for (uint32 i = 0; i < multirange->rangeCount; ++i) {
-      RangeBound lower;
-      RangeBound upper;
-      multirange_get_bounds(numrange_type(), multirange, i, &lower, &upper);
-      ranges.add(admitted_by(lower), admitted_by(upper));
-    }
-  });
-  return ranges;
-}
-
-// Converting a numeric is slow, and a join brings a few multiranges again and again.
-class RangeCache {
- public:
-  const Ranges& find(Datum datum, MemoryContext memory) {
-    const std::string_view bytes = bytes_of(datum);
-    if (!last_->holds(bytes)) {
-      last_ = &slots_[std::hash<std::string_view>()(bytes) % slots_.size()];
-      if (!last_->holds(bytes)) {
-        const Ranges ranges = ranges_of(datum);
-        const MemoryScope scope(memory);
-        *last_ = Slot{{bytes.begin(), bytes.end()}, ranges};
-      }
-    }
-    return last_->ranges;
-  }
-
- private:
-  struct Slot {
-    Vector<char> bytes;
-    Ranges ranges;
-
-    [[nodiscard]] bool holds(std::string_view other) const {
-      return other == std::string_view(bytes.data(), bytes.size());
-    }
-  };
-
-  std::array<Slot, 251> slots_;
-  Slot* last_ = slots_.data();
-};
-
 }  // namespace
 
 Datum numrange_of(double low, double high) {
@@ -111,16 +54,6 @@ Datum nummultirange_of(const Ranges& ranges) {
     return PointerGetDatum(
         make_multirange(NUMMULTIRANGEOID, type, static_cast<int32>(parts.size()), parts.data()));
   });
-}
-
-PDR_FUNCTION(mpr_contains) {
-  CallSite& site = CallSite::of(fcinfo);
-  const Ranges& ranges = site.state<RangeCache>().find(PG_GETARG_DATUM(0), site.context());
-  const double x = site.value(1, PG_GETARG_DATUM(1));
-  if (ranges.contains(x)) PG_RETURN_BOOL(true);
-  // The range may be of two columns, which read their values in another way.
-  const double in_point = unwidened(site.type_of(1) == FLOAT4OID ? PG_GETARG_FLOAT4(1) : x);
-  PG_RETURN_BOOL(in_point != x && ranges.contains(in_point));
 }
 
 }  // namespace pdr::pg
