@@ -70,6 +70,16 @@ def test_results_and_parameters_through_psycopg(db):
     assert error.value.diag.message_hint == "level must be above 0 and below 0.5."
 
 
+def test_a_misspelt_setting_is_pointed_out(db):
+    warnings = []
+    db.add_notice_handler(lambda notice: warnings.append(notice.message_primary))
+    db.execute("SET pdr.model_cache = '1MB'; SELECT pdr_options()")
+    assert len(warnings) == 1 and '"pdr.model_cache"' in warnings[0]
+    if db.info.server_version >= 150000:
+        with pytest.raises(psycopg.errors.InvalidName):
+            db.execute("SET pdr.cache_size = '1MB'")
+
+
 def test_every_file_names_the_same_version(db):
     meta = json.loads((ROOT / "META.json").read_text())
     assert {meta["version"], meta["provides"]["pdr"]["version"],

@@ -8,6 +8,9 @@
 #include "core/base/error.hpp"
 #include "core/base/host.hpp"
 
+// Before 0.8 the hash was not final, and stored digests would not match.
+static_assert(XXH_VERSION_NUMBER >= 800, "pdr needs xxHash 0.8 or later");
+
 namespace pdr {
 namespace {
 

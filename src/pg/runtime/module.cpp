@@ -6,6 +6,10 @@
 #include "pg/runtime/error_boundary.hpp"
 #include "pg/runtime/notices.hpp"
 
+extern "C" {
+#include <utils/guc.h>
+}
+
 namespace {
 
 void* allocate(std::size_t bytes) {
@@ -31,5 +35,10 @@ void _PG_init() {
   pdr::host = {
       .allocate = allocate, .release = pfree, .poll = poll, .notice = pdr::pg::notice_once};
   pdr::pg::Cache::define_setting();
+#if PG_VERSION_NUM >= 150000
+  MarkGUCPrefixReserved("pdr");
+#else
+  EmitWarningsOnPlaceholders("pdr");
+#endif
 }
 }
