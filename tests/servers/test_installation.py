@@ -5,7 +5,7 @@ import re
 
 import psycopg
 import pytest
-from support import ROOT, rows, value
+from support import ROOT, connect, rows, value
 
 # Everything in the extension that an upgrade script could get wrong, as lines of text.
 DEFINITIONS = """
@@ -72,8 +72,9 @@ def test_results_and_parameters_through_psycopg(db):
 
 def test_a_misspelt_setting_is_pointed_out(db):
     warnings = []
-    db.add_notice_handler(lambda notice: warnings.append(notice.message_primary))
-    db.execute("SET pdr.model_cache = '1MB'; SELECT pdr_options()")
+    with connect(dbname=db.info.dbname) as fresh:  # which has not loaded the library yet
+        fresh.add_notice_handler(lambda notice: warnings.append(notice.message_primary))
+        fresh.execute("SET pdr.model_cache = '1MB'; SELECT pdr_options()")
     assert len(warnings) == 1 and '"pdr.model_cache"' in warnings[0]
     if db.info.server_version >= 150000:
         with pytest.raises(psycopg.errors.InvalidName):
