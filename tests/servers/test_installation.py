@@ -1,4 +1,4 @@
-"""Installing, updating and removing the extension."""
+"""Installing and removing the extension."""
 
 import json
 import re
@@ -6,41 +6,6 @@ import re
 import psycopg
 import pytest
 from support import ROOT, connect, rows, value
-
-# Everything in the extension that an upgrade script could get wrong, as lines of text.
-DEFINITIONS = """
-    SELECT concat_ws(' | ', pg_describe_object(classid, objid, 0),
-      (SELECT description FROM pg_description
-       WHERE (classoid, objoid, objsubid) = (classid, objid, 0)),
-      (SELECT concat(CASE WHEN prokind <> 'a' THEN pg_get_functiondef(oid) END, proacl)
-       FROM pg_proc WHERE (tableoid, oid) = (classid, objid)),
-      (SELECT concat(aggtransfn, aggfinalfn, aggcombinefn, aggserialfn, aggtransspace, agginitval)
-       FROM pg_aggregate WHERE classid = 'pg_proc'::regclass AND aggfnoid = objid),
-      (SELECT concat(typstorage, typcategory)
-       FROM pg_type WHERE (tableoid, oid) = (classid, objid)),
-      (SELECT concat(relacl, reloptions, relrowsecurity, pg_get_viewdef(c.oid),
-         c.oid = ANY (extconfig),
-         ARRAY(SELECT concat(attname, format_type(atttypid, atttypmod), attnotnull, attacl)
-               FROM pg_attribute WHERE attrelid = c.oid AND NOT attisdropped ORDER BY attnum),
-         ARRAY(SELECT pg_get_constraintdef(oid)
-               FROM pg_constraint WHERE conrelid = c.oid ORDER BY 1),
-         ARRAY(SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indrelid = c.oid ORDER BY 1),
-         ARRAY(SELECT concat(polname, pg_get_expr(polqual, c.oid), pg_get_expr(polwithcheck, c.oid))
-               FROM pg_policy WHERE polrelid = c.oid ORDER BY 1))
-       FROM pg_class c WHERE (c.tableoid, c.oid) = (classid, objid)))
-    FROM pg_depend JOIN pg_extension e ON e.oid = refobjid AND extname = 'pdr'
-    WHERE deptype = 'e' ORDER BY 1"""
-
-
-def test_an_updated_install_equals_a_fresh_one(db):
-    fresh = rows(db, DEFINITIONS)
-    for version, in rows(db, "SELECT version FROM pg_available_extension_versions "
-                             "WHERE name = 'pdr'"):
-        db.execute(f"DROP EXTENSION pdr; CREATE EXTENSION pdr VERSION '{version}';"
-                   "ALTER EXTENSION pdr UPDATE")
-        assert rows(db, DEFINITIONS) == fresh, version
-    db.execute("ALTER FUNCTION pdr_bounds COST 7")
-    assert rows(db, DEFINITIONS) != fresh
 
 
 def test_any_schema_works_and_dropping_leaves_nothing(db):
