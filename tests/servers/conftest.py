@@ -21,6 +21,13 @@ def db():
         admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+@pytest.fixture
+def zoo(db):
+    """As db, with the laws of tests/zoo.sql."""
+    db.execute((ROOT / "tests/zoo.sql").read_text())
+    return db
+
+
 @pytest.fixture(scope="session")
 def pdb_database():
     folder = data_folder("pdb2018")
