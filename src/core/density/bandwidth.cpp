@@ -6,6 +6,7 @@
 
 #include "core/base/math.hpp"
 #include "core/base/text.hpp"
+#include "core/density/modes.hpp"
 #include "core/density/selectors.hpp"
 #include "core/tally/statistics.hpp"
 
@@ -44,6 +45,14 @@ double selected_bandwidth(const Sample& sample, Selector selector) {
 }  // namespace
 
 double iqr_bandwidth(const Sample& sample) {
+  const double whole = one_mode_bandwidth(sample);
+  const Modes modes = modes_of(sample);
+  if (modes.separation <= 1) return whole;
+  const double within = positive_and_finite(0.79 * math::pow(sample.rows, -0.2) * modes.spread);
+  return positive_and_finite(modes.blend(whole, within));
+}
+
+double one_mode_bandwidth(const Sample& sample) {
   const double shrink = math::pow(sample.rows, -0.2);
   if (const double h = scaled_spread(sample, 0.25, 0.79 * shrink); h > 0) return h;
   // Wider quantiles come before the standard deviation, which one typo would set.

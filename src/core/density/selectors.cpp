@@ -135,10 +135,11 @@ std::optional<double> optimum_in_units(const Sample& sample, Selector selector) 
   const double rule = iqr_bandwidth(sample);
   const double iqr = rule * math::pow(n, 0.2) / 0.79;  // or what stands in for it, where it is 0
 
-  // Below half the rounding step a criterion sees only the ties.
-  const double lowest = std::max({rounding_step(sample) / 2, tightest_cluster(sample) / 16,
+  const double lowest = std::max({tie_spacing(sample) / 2, tightest_cluster(sample) / 16,
                                   rule * 0x1p-40, std::numeric_limits<double>::min()});
-  const double highest = (selector == Selector::ccv ? 1 : 2) * oversmoothed(sample, iqr);
+  // The variance counts the gaps between modes, which have optima of their own. The rule does not.
+  const double highest =
+      std::min((selector == Selector::ccv ? 1 : 2) * oversmoothed(sample, iqr), 6 * rule);
 
   PairSums pairs(sample);
   const Step step = [&](double /*slope*/) { return usual_step(pairs); };

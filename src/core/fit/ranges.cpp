@@ -1,10 +1,11 @@
 #include "core/fit/ranges.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "core/base/decimal.hpp"
 #include "core/density/circle.hpp"
+#include "core/density/resolution.hpp"
 #include "core/tally/statistics.hpp"
 
 namespace pdr {
@@ -34,28 +35,54 @@ Bounds bounds_on_circle(Fit& fit, double threshold, double period) {
   return bounds;
 }
 
+// Whether a value is rare only because it lies off a grid whose step is this wide on the axis. A
+// Gaussian kernel half as wide already evens a grid out, and discrete values have no grid.
+bool is_rare_by_rounding(const Fit& fit, double step) {
+  const Options& options = fit.options();
+  const bool evens_out = options.kernel == Kernel::gaussian && options.adaptive == Adaptive::none;
+  return !options.discrete && (!evens_out || step > 2 * fit.bandwidth());
+}
+
+// Joins ranges that are one rounding step apart, in the data's units or on the log scale.
+Ranges joined_across_steps(const Fit& fit, const Ranges& pieces) {
+  const Sample& sample = fit.sample();
+  const double step = rounding_step(sample);
+  const double log_step = fit.options().scale == Scale::log
+                              ? rounding_step({fit.positions(), sample.counts, sample.rows})
+                              : 0;
+  const auto joins = [&](double end, double start) {
+    const double from = fit.position_of(end);
+    double on_axis = 0;  // the step that spans the gap
+    if (is_one_step(start - end, step)) on_axis = fit.position_of(end + step) - from;
+    if (is_one_step(fit.position_of(start) - from, log_step)) on_axis = std::max(on_axis, log_step);
+    return on_axis > 0 && (sample.values[fit.search().count_below(start) - 1] == end ||
+                           is_rare_by_rounding(fit, on_axis));
+  };
+  Ranges ranges;
+  for (std::size_t first = 0, last = 0; last < pieces.size(); poll_at(++last)) {
+    if (last + 1 < pieces.size() && joins(pieces.highs[last], pieces.lows[last + 1])) continue;
+    ranges.add(pieces.lows[first], pieces.highs[last]);
+    first = last + 1;
+  }
+  return ranges;
+}
+
 }  // namespace
 
 Ranges ranges_down_to(Fit& fit, const Tie& tie) {
   Estimator& estimator = fit.estimator();
-  const Doubles values = fit.sample().values;
   const Doubles positions = fit.positions();
   const double lowest_density = estimator.density_of(tie.lowest_at) * (1 - 1e-10);
-
-  std::optional<double> step;
-  const auto breaks_after = [&](std::size_t i) {
+  const auto dips_after = [&](std::size_t i) {
     poll();
-    if (estimator.density_at(std::midpoint(positions[i], positions[i + 1])) >= lowest_density) {
-      return false;
-    }
-    // Nothing could have been recorded between neighbours one rounding step apart.
-    if (!step) step = 1 / power_of_ten(decimal_places(values));
-    return values[i + 1] - values[i] > 1.5 * *step;
+    return estimator.density_at(std::midpoint(positions[i], positions[i + 1])) < lowest_density;
   };
-  return runs_from(fit, tie.lowest, [&](std::size_t i, std::size_t last) {
-    while ((i = estimator.first_doubtful_gap(i, last, tie.lowest)) < last && !breaks_after(i)) ++i;
+  Ranges pieces = runs_from(fit, tie.lowest, [&](std::size_t i, std::size_t last) {
+    while ((i = estimator.first_doubtful_gap(i, last, tie.lowest)) < last && !dips_after(i)) ++i;
     return i;
   });
+  if (pieces.size() > 1) return joined_across_steps(fit, pieces);
+  return pieces;
 }
 
 Ranges most_probable_range(Fit& fit, double fraction) {

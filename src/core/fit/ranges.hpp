@@ -56,7 +56,8 @@ Ranges runs_from(Fit& fit, double threshold, EndOfRange end_of_range) {
   return ranges;
 }
 
-// The values at least as dense as this tie, broken where the density sinks below it between two.
+// The values that rank no lower than this tie. A range ends at a value that ranks lower, or where
+// the density dips below the tie's between two values, unless the next is one rounding step on.
 Ranges ranges_down_to(Fit& fit, const Tie& tie);
 
 Ranges most_probable_range(Fit& fit, double fraction);

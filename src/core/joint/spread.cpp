@@ -1,3 +1,6 @@
+// The bandwidth of one axis: Scott's rule for two dimensions, on the robust spread that one column
+// uses. A large axis in no order is not sorted, since a selection finds its quartiles sooner
+// (Floyd and Rivest 1975), unless a sample of it shows a gap between modes.
 #include "core/joint/spread.hpp"
 
 #include <algorithm>
@@ -7,14 +10,15 @@
 
 #include "core/base/math.hpp"
 #include "core/density/bandwidth.hpp"
+#include "core/density/modes.hpp"
 #include "core/tally/search.hpp"
 #include "core/tally/statistics.hpp"
 
 namespace pdr {
 namespace {
 
-// A small tally with the same quartiles, if an even sample of the rows finds a band round each.
-// The rows outside the bands are lumped together.
+// A small tally with the same quartiles, if an even sample of the rows has one mode and finds a
+// band round each quartile. The rows outside the bands are lumped together.
 std::optional<Tally> near_quartiles(Doubles values, Doubles counts, double rows) {
   const double size = math::pow(static_cast<double>(values.size()), 2.0 / 3);
   const double stride = rows / size;
@@ -29,6 +33,8 @@ std::optional<Tally> near_quartiles(Doubles values, Doubles counts, double rows)
     }
   }
   sort_values(sample);
+  constexpr double kSurelyOneMode = 0.6;  // with room for the error of sampling
+  if (modes_of(tally_of(sample).sample()).separation > kSurelyOneMode) return std::nullopt;
   const auto edge = [&](double p, double side) {
     return sample[static_cast<std::size_t>(p * size + side * 1.7 * std::sqrt(size))];
   };
@@ -60,20 +66,22 @@ std::optional<Tally> near_quartiles(Doubles values, Doubles counts, double rows)
     kept[used] = value;
     kept_counts[used++] = static_cast<double>(zones[zone]);
   }
-  Tally tally = tally_of(Doubles(kept).first(used), Doubles(kept_counts).first(used));
-  return tally;
+  return tally_of(Doubles(kept).first(used), Doubles(kept_counts).first(used));
 }
 
-double bandwidth_of(const Sample& sample) {
+using Rule = double (*)(const Sample&);
+
+double bandwidth_of(const Sample& sample, Rule rule) {
   if (sample.values.front() == sample.values.back()) return 0;
   // The one-column rule is a factor times n^(-1/5) times the same spread.
   const bool has_iqr = quantile(sample, 0.25) < quantile(sample, 0.75);
   const double factor = math::pow(sample.rows, 1.0 / 30) / (has_iqr ? 0.79 * 1.34 : 1.06);
-  return std::max(iqr_bandwidth(sample) * factor, std::numeric_limits<double>::denorm_min());
+  return std::max(rule(sample) * factor, std::numeric_limits<double>::denorm_min());
 }
 
-Spread spread_of(const Sample& sample) {
-  return {bandwidth_of(sample), sample.values[count_below(sample.values, quantile(sample, 0.25))]};
+Spread spread_of(const Sample& sample, Rule rule = iqr_bandwidth) {
+  return {bandwidth_of(sample, rule),
+          sample.values[count_below(sample.values, quantile(sample, 0.25))]};
 }
 
 }  // namespace
@@ -84,7 +92,9 @@ Spread spread_of(Doubles values, Doubles counts, double rows, const std::optiona
     return spread_of(unrolled(tally_of(values, counts).sample(), circle->period).sample());
   if (std::ranges::is_sorted(values)) return spread_of({values, counts, rows});
   if (values.size() >= kFewestToSample) {
-    if (const auto few = near_quartiles(values, counts, rows)) return spread_of(few->sample());
+    if (const auto few = near_quartiles(values, counts, rows)) {
+      return spread_of(few->sample(), one_mode_bandwidth);
+    }
   }
   return spread_of(tally_of(values, counts).sample());
 }

@@ -128,7 +128,7 @@ TEST(Selectors, DoNotCollapseOnRoundedValues) {
   for (const double step : {0.01, 0.1, 0.254, 1.0}) {
     const Values rows = rounded(draw("normal", 50000, 1), step);
     const Tally tally = tally_of_rows(rows);
-    EXPECT_NEAR(rounding_step(tally.sample()), step, 1e-9);
+    EXPECT_NEAR(tie_spacing(tally.sample()), step, 1e-9);
     for (const Selector selector : kOptimisers) {
       const double h = chosen(selector, rows);
       EXPECT_GT(h, iqr_bandwidth(tally.sample()) / 3) << name_of(selector) << ' ' << step;
@@ -139,7 +139,7 @@ TEST(Selectors, DoNotCollapseOnRoundedValues) {
 
 TEST(Selectors, SeeNoRoundingInOneCommonValue) {
   const Tally tally = tally_of_rows(draw("normal", 100, 1) + repeated(0, 100) + repeated(9, 2));
-  EXPECT_EQ(rounding_step(tally.sample()), 0);
+  EXPECT_EQ(tie_spacing(tally.sample()), 0);
 }
 
 TEST(Selectors, IgnoreAWildValue) {
