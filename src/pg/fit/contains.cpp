@@ -1,6 +1,8 @@
 // mpr_contains. Converting a numeric is slow, and a join brings a few multiranges again and again,
 // so they are converted once and cached. No row costs time in proportion to the pieces.
+#include <array>
 #include <cmath>
+#include <utility>
 
 #include "core/fit/ranges.hpp"
 #include "pg/model/memo.hpp"
@@ -73,6 +75,17 @@ Digest digest_of_ranges(Datum datum, CallSite& site) {
       name_of(datum), [=] { return digest_of_bytes(Detoasted(datum).bytes()); });
 }
 
+// Where each row has a range of its own, caching them would only cost time.
+class RecentDigests {
+ public:
+  bool is_new(const Digest& digest) {
+    return std::exchange(seen_[digest[0] % seen_.size()], digest[1]) != digest[1];
+  }
+
+ private:
+  std::array<std::uint64_t, 1024> seen_{};
+};
+
 }  // namespace
 
 PDR_FUNCTION(mpr_contains) {
@@ -90,9 +103,13 @@ PDR_FUNCTION(mpr_contains) {
   auto* value = reinterpret_cast<varlena*>(DatumGetPointer(datum));
   if (!VARATT_IS_EXTENDED(value) && VARSIZE(value) > kLongestDigested) return answer(Pieces(value));
 
-  Cached<Ranges> ranges(Cache::of_answers(), digest_of_ranges(datum, site), 0);
+  const Digest digest = digest_of_ranges(datum, site);
+  Cached<Ranges> ranges(Cache::of_answers(), digest, 0);
   if (!ranges) {
-    const Ranges all = Pieces(call([=] { return pg_detoast_datum(value); })).all();
+    const Pieces pieces(call([=] { return pg_detoast_datum(value); }));
+    const bool is_toasted = VARATT_IS_EXTERNAL(value) || VARATT_IS_COMPRESSED(value);
+    if (!is_toasted && site.state<RecentDigests>().is_new(digest)) return answer(pieces);
+    const Ranges all = pieces.all();
     ranges.emplace(all);
   }
   return answer(*ranges);

@@ -85,17 +85,19 @@ PDR_FUNCTION(pdr_group_add) {
   CallSite& site = CallSite::of(fcinfo);
   if (site.type_of(2) == INT8OID) return add_counted(fcinfo);
   const double x = PG_ARGISNULL(1) ? NAN : site.value(1, PG_GETARG_DATUM(1));
+  const auto use_settings = [&](Group& group) {
+    if (!PG_ARGISNULL(0) && PG_NARGS() == 2) return;
+    group.use(site.options(fcinfo));
+    group.fraction.use(GroupFraction::given(fcinfo, site));
+  };
   auto* known = state_in<Group>(fcinfo);
-  if (known != nullptr && PG_NARGS() == 2 && std::abs(x) < CollapseCheck::kLarge &&
-      known->values.has_room()) {
+  if (known != nullptr && std::abs(x) < CollapseCheck::kLarge && known->values.has_room()) {
+    use_settings(*known);
     known->values.add(x);
     PG_RETURN_POINTER(known);
   }
-  const std::optional<double> fraction = GroupFraction::given(fcinfo, site);
-  const Options& options = site.options(fcinfo);
   return changed_state<Group>(fcinfo, [&](Group& group) {
-    group.use(options);
-    group.fraction.use(fraction);
+    use_settings(group);
     if (PG_ARGISNULL(1)) return;
     note_rounding(group.collapse, site.type_of(1), PG_GETARG_DATUM(1), x);
     group.values.add(x);
