@@ -10,7 +10,8 @@ CREATE TEMP TABLE calls (call) AS VALUES
   ('pdr_fit(x)'), ('pdr_fit(x, 2)'), ('pdr_fit(x, 2::bigint, pdr_options(adjust => 2))'),
   ('mpr_interval(x)'), ('mpr_interval(x, 0.9)'), ('pdr_rank(1) WITHIN GROUP (ORDER BY x)'),
   ('pdr_density(1) WITHIN GROUP (ORDER BY x)'), ('pdr_density(x) OVER ()'),
-  ('pdr_rank(x) OVER ()'), ('pdr_flag(x) OVER ()');
+  ('pdr_rank(x) OVER ()'), ('pdr_flag(x) OVER ()'), ('pdr_rank_given(i, x) OVER ()'),
+  ('pdr_flag_given(x, i) OVER ()');
 CREATE FUNCTION pg_temp.outcomes(x text) RETURNS text LANGUAGE sql AS $$
   SELECT string_agg(DISTINCT split_part(error_of(query), ' | ', 1), ', ') FROM (
     SELECT format('SELECT %s FROM (SELECT i, %s AS x FROM large) s', call, x) FROM calls

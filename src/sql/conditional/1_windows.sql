@@ -1,5 +1,5 @@
--- for number in {float8} {real}
--- for other in {float8} {real}
+-- for number in {float8} {real} {bigint} {numeric}
+-- for other in {float8} {real} {bigint} {numeric}
 CREATE FUNCTION pdr_rank_given(x @number@, given @other@, options pdr_options DEFAULT '')
   RETURNS float8
   AS 'MODULE_PATHNAME', 'pdr_rank_given_window' LANGUAGE c WINDOW IMMUTABLE PARALLEL SAFE;
