@@ -10,6 +10,20 @@ SELECT (pdr_ranksum(7, x > 1)).* FROM generate_series(1, 3) x;
 SELECT (pdr_ranksum(x, x > 5000)).* FROM generate_series(1, 10000) x;
 SELECT pdr_spearman(x, exp(x)) AS rising, pdr_spearman(x, -1e307 * x) AS falling, pdr_spearman(x, 1) AS constant
 FROM generate_series(1, 5) x;
+-- A sample from the middle has no lead, and a distance of 0.5.
+SELECT auc, ks, bm_p FROM (SELECT (pdr_ranksum(x, abs(x) < 10)).* FROM generate_series(-100, 100) x) s;
+SELECT pdr_pearson(x, x * x) AS ours, corr(x, x * x), pdr_pearson(x, -1e307 * x) AS falling, pdr_pearson(x, 0.1) AS constant
+FROM generate_series(1, 5) x;
+-- Both columns are higher in the sample, and fall together within each side.
+SELECT pdr_spearman(x, y), pdr_spearman(x, y, s) AS within, pdr_pearson(x, y), pdr_pearson(x, y, s) AS within
+FROM (VALUES (1, 2, false), (2, 1, false), (11, 12, true), (12, 11, true)) t (x, y, s);
+-- The shares are 3/4 and 1/4, and within each side the category sets x.
+SELECT (pdr_category_bias(c, ascii(c) + 5 * s::int, s)).*
+FROM (VALUES ('a', true, 30), ('b', true, 10), ('a', false, 10), ('b', false, 30), (NULL, true, 5)) t (c, s, n),
+     generate_series(1, n);
+SELECT pdr_category_bias('a', i, i > 3) AS one_category, pdr_category_bias(i::text, i, i > 3) AS all_differ,
+       pdr_category_bias((i % 2)::text, 'NaN', true) AS one_side
+FROM generate_series(1, 9) i;
 
 -- The columns have 0, 1 and 2 bits, and 1, 2 and 4 residues. The last has none, and does not count.
 CREATE TEMP TABLE aligned AS SELECT unnest('{ACD-,ACE-,AWFX,-WG-,XBZ-,NULL}'::text[]) AS s;
@@ -20,6 +34,11 @@ GROUP BY form ORDER BY form;
 SELECT msa_entropy(s), msa_neff(s), msa_neff(s, 'weighted') AS weighted
 FROM regexp_split_to_table('ACDEFGHIKLMNPQRSTVWY', '') s;
 SELECT msa_neff(regexp_replace(s, '[a-z.]', '', 'g')) AS a3m FROM unnest('{ACD,AggC-,WCEk}'::text[]) s;
+-- U and O are residues. Among nucleotides T is U, and N is none.
+SELECT letters, msa_neff(s), msa_entropy(s), msa_neff(s, 'weighted') AS weighted
+FROM unnest('{ACGU,ACOU}'::text[]) letters, regexp_split_to_table(letters, '') s GROUP BY 1 ORDER BY 1;
+SELECT msa_neff(s) AS as_protein FROM regexp_split_to_table('ACGUNacgt-', '') s;
+SELECT msa_neff(s, 'distinct', 'rna'), msa_entropy(s, 'dna') FROM regexp_split_to_table('ACGUNacgt-', '') s;
 
 -- Three pairs tie for the places after the first, and one of them is a contact.
 SELECT top, contact_precision(score, distance, separation, top)
@@ -39,6 +58,8 @@ SELECT pdr_ranksum('NaN'::float8, true), pdr_spearman(NULL, 1), msa_entropy('--'
 SELECT error_of('SELECT ' || call || ' FROM generate_series(1, 2) i')
 FROM unnest(ARRAY[$$msa_entropy(repeat('A', 76 - i))$$, $$msa_neff('>query')$$, $$msa_neff('AC' || i)$$,
                   $$msa_neff('A', 'hh')$$, $$msa_neff('A', ('{distinct,weighted}'::text[])[i])$$,
+                  $$msa_entropy('A', 'amino')$$, $$msa_entropy('ACE', 'rna')$$,
+                  $$msa_entropy('A', ('{protein,rna}'::text[])[i])$$,
                   $$msa_entropy(repeat('A', 1000001))$$, 'contact_precision(1, 1, 9, 0)',
                   'contact_precision(1, 1, 9, i)', 'contact_precision(1, -1, 9, 1)']) call;
 \pset tuples_only off
@@ -47,10 +68,11 @@ FROM unnest(ARRAY[$$msa_entropy(repeat('A', 76 - i))$$, $$msa_neff('>query')$$, 
 -- To the last bit, no answer depends on the order of the rows, on workers or on OVER.
 RESET extra_float_digits;
 CREATE TABLE mixed AS
-SELECT *, uniform('y' || id) * 16 AS y, translate(md5(id::text), '0123456789', 'GHIKLMNP-.') AS s FROM skewed;
+SELECT *, uniform('y' || id) * 16 AS y, translate(md5(id::text), '0123456789b', 'GHIKLMNP-.U') AS s FROM skewed;
 ANALYZE mixed;
 CREATE FUNCTION all_aggregates(over text) RETURNS text LANGUAGE sql IMMUTABLE RETURN
-  replace('(pdr_ranksum(x, y < 4) @, pdr_spearman(x, x + y) @, msa_entropy(s) @, msa_neff(s) @,
+  replace('(pdr_ranksum(x, y < 4) @, pdr_spearman(x, x + y) @, pdr_pearson(x, x + y, y < 4) @,
+            pdr_category_bias(left(s, 2), x, y < 4) @, msa_entropy(s) @, msa_neff(s) @,
             msa_neff(s, ''weighted'') @, contact_precision(round(x), y, id % 30, 50) @)::text', '@', over);
 SELECT format('SELECT grp, %s AS every, %s AS few FROM mixed GROUP BY grp', all_aggregates(''),
               all_aggregates('FILTER (WHERE id < 30)')) AS query \gset

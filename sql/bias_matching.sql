@@ -31,6 +31,13 @@ SELECT count(*) FILTER (WHERE drawn) AS despite_a_gap
 FROM (SELECT pdr_match(x, (SELECT pdr_fit(v) FROM generate_series(1, 1000) v), 200) OVER () AS drawn
       FROM generate_series(251, 2000) x) s;
 
+-- At most one row of a cluster is drawn, and a row with no cluster is no candidate.
+SELECT count(*) FILTER (WHERE drawn) AS drawn, count(DISTINCT cluster) FILTER (WHERE drawn) AS clusters,
+       round(avg(x) FILTER (WHERE drawn)::numeric, 1) AS mean,
+       bool_and((drawn IS NULL) = (x IS NULL OR cluster IS NULL)) AS null_for_null
+FROM (SELECT x, cluster, pdr_match(x, cluster::text, model, 100, seed => 3) OVER (ORDER BY id) AS drawn
+      FROM skewed s, targets t, nullif(id / 150, 7) cluster WHERE s.grp = 2 AND t.grp = 0) s;
+
 -- Weights: 90% and 10% of the sample stand for half of the target each.
 CREATE TEMP TABLE pair AS
 SELECT pdr_fit(x, 90 - 80 * x) AS sample, pdr_fit(x, pdr_options(lower_limit => 0)) AS target,
@@ -54,6 +61,7 @@ FROM generate_series(501, 900) x, (SELECT pdr_fit(v) FILTER (WHERE v > 500), pdr
 SELECT error_of('SELECT ' || call || ' FROM pair, unnest(''{0,1,NaN,NULL}''::float8[]) WITH ORDINALITY t (x, i)')
 FROM unnest(ARRAY['pdr_match(x, target, 3) OVER ()', 'pdr_match(x, target, -1) OVER ()',
                   'pdr_match(x, target, 9223372036854775807) OVER ()', 'pdr_match(x, empty, 1) OVER ()',
+                  'pdr_match(x, ''one'', target, 2) OVER ()', 'pdr_match(x, i::text, target, 1, i) OVER ()',
                   'pdr_match(x, target, i) OVER ()', 'pdr_match(x, target, 1, i) OVER ()',
                   'pdr_match(x, target, nullif(i, 1)) OVER ()',
                   'pdr_match(x, CASE i WHEN 1 THEN target ELSE sample END, 1) OVER ()',

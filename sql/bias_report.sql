@@ -11,9 +11,23 @@ SELECT variable, round(z::numeric, 2) AS z, round(correlation::numeric, 2) AS co
 FROM pdr_bias_report('"odd %s table"', '"The Value" -- a comment', 'chosen AND id % 5 > 0',
                      confounders => ARRAY['related', 'unrelated', '-"The Value"']);
 
+-- A confounder that only differs between the sides does not go with the value. One that sets it does.
+CREATE TYPE pg_temp.kingdom AS ENUM ('animals', 'fungi', 'plants');
+CREATE TEMP TABLE species AS
+SELECT solved, kingdom, 2 * solved::int + 2 * (kingdom = 'fungi')::int + uniform('v' || id) AS size,
+       2 * solved::int + uniform('w' || id) AS shifted, chr(65 + id % 7 + 3 * solved::int) AS lab
+FROM generate_series(1, 4000) id, LATERAL (VALUES (id % 2 = 1)) s (solved),
+     LATERAL (VALUES ((enum_range(NULL::pg_temp.kingdom))[1 + id / 2 % (3 - solved::int)])) k (kingdom);
+SELECT variable, n_sample, round(ks::numeric, 2) AS ks, p < 0.001 AS differs, bm_p < 0.001 AS by_bm,
+       round(correlation::numeric, 2) AS correlation, round(pearson::numeric, 2) AS pearson
+FROM pdr_bias_report('species', 'size', 'solved', confounders => '{shifted, lab, kingdom, lab < ''C''}');
+SELECT stratum, n_sample, n_other, round(ks::numeric, 2) AS ks, correlation
+FROM pdr_bias_report('species', 'NULL::int', 'solved', 'kingdom', '{lab}') WHERE variable = 'lab';
+
 -- Each row is what the aggregates give.
 SELECT count(*) AS same
-FROM (SELECT stratum, (n_sample, n_other, median_sample, median_other, auc, z, p, log10_p)::pdr_ranksum_result,
+FROM (SELECT stratum, (n_sample, n_other, median_sample, median_other, auc, z, p, log10_p,
+                       ks, bm_t, bm_p, bm_log10_p)::pdr_ranksum_result,
              mpr_sample, mpr_other
       FROM pdr_bias_report('skewed', 'x', 'id % 7 = 0', 'grp, id > 99', fraction => 0.9)
       INTERSECT
@@ -32,7 +46,7 @@ CREATE OPERATOR hostile.= (FUNCTION = hostile.never, LEFTARG = name, RIGHTARG = 
 CREATE DOMAIN hostile.text AS int;
 SET search_path = hostile, pg_catalog;
 SELECT variable, stratum, median_sample, correlation
-FROM public.pdr_bias_report('public.skewed', 'twice(id)', 'id > 1', 'grp > 9', '{id}');
+FROM public.pdr_bias_report('public.skewed', 'twice(id)', 'id > 1', 'grp > 9', '{id, id > 10000}');
 RESET search_path;
 SET client_min_messages = warning;
 DROP SCHEMA hostile CASCADE;
@@ -42,7 +56,7 @@ DROP SCHEMA hostile CASCADE;
 SELECT error_of('SELECT * FROM pdr_bias_report(' || arguments || ')')
 FROM unnest(ARRAY[$$NULL, 'x', 'true'$$, $$'skewed', NULL, 'true'$$, $$'skewed', 'x', 'grp'$$,
                   $$'skewed', 'x::text', 'true'$$, $$'skewed', 'x', 'true', 'missing'$$,
-                  $$'skewed', 'x', 'true', confounders => '{grp > 1}'$$,
+                  $$'skewed', 'x', 'true', confounders => '{now()}'$$,
                   $$'skewed', 'x', 'true', confounders => '{NULL}'$$,
                   $$'skewed', 'x', 'true', fraction => 2$$]) arguments;
 CREATE ROLE regress_pdr_stranger;

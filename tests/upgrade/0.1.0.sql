@@ -28,6 +28,9 @@ CREATE VIEW app.profile AS SELECT * FROM pdr_profile('app.entries');
 CREATE VIEW app.ranksum AS SELECT pdr_ranksum(x, site = 'a') AS test FROM app.entries;
 CREATE VIEW app.ranksum_fields AS SELECT (pdr_ranksum(x, site = 'a')).*, pdr_spearman(x, y) FROM app.entries;
 CREATE MATERIALIZED VIEW app.ranksum_stored AS SELECT * FROM app.ranksum;
+CREATE TABLE app.ranksum_typed OF pdr_ranksum_result;
+INSERT INTO app.ranksum_typed SELECT (test).* FROM app.ranksum;
+CREATE VIEW app.ranksum_unnested AS SELECT fields.* FROM app.ranksum_stored, unnest(ARRAY[test]) fields;
 CREATE VIEW app.bias AS
 SELECT * FROM pdr_bias_report('app.entries', 'x', 'id < 300', 'site', '{y}');
 CREATE VIEW app.windows AS

@@ -18,28 +18,50 @@ constexpr std::size_t kMostSequences = 4'000'000'000;  // the counts have 32 bit
 constexpr std::size_t kMostKept = 900'000'000;         // a worker's state must fit in one value
 constexpr std::size_t kBlockSize = 1 << 19;
 
-// The standard residues have the codes 0 to 19.
-constexpr std::string_view kResidues = "ACDEFGHIKLMNPQRSTVWY";
+// A residue's code is its place here. O is pyrrolysine, and U is selenocysteine or uracil.
+constexpr std::string_view kResidues = "ACDEFGHIKLMNPQRSTVWYOU";
 constexpr std::uint8_t kGap = kResidues.size();
-constexpr std::uint8_t kForeign = kGap + 1;
+constexpr std::uint8_t kAmbiguous = kGap + 1;
+constexpr std::uint8_t kForeign = kAmbiguous + 1;
 constexpr std::size_t kCodes = kForeign + 1;
 
-constexpr auto kCodeOf = [] {
-  std::array<std::uint8_t, 256> codes{};
+using CodeTable = std::array<std::uint8_t, 256>;
+
+constexpr CodeTable table_of(std::string_view residues, std::string_view ambiguous) {
+  CodeTable codes{};
   codes.fill(kForeign);
-  for (const char c : std::string_view("-.~*?BJOUXZbjouxz")) codes[c] = kGap;
-  for (std::uint8_t i = 0; i < kGap; ++i) codes[kResidues[i]] = codes[kResidues[i] - 'A' + 'a'] = i;
+  for (const char c : std::string_view("-.~*?")) codes[c] = kGap;
+  for (const char c : ambiguous) codes[c] = codes[c - 'A' + 'a'] = kAmbiguous;
+  for (const char c : residues) codes[c] = codes[c - 'A' + 'a'] = kResidues.find(c);
+  return codes;
+}
+
+constexpr CodeTable kProteinCodes = table_of(kResidues, "BJXZ");
+constexpr CodeTable kNucleotideCodes = [] {
+  CodeTable codes = table_of("ACGT", "BDHKMNRSVWXY");
+  codes['U'] = codes['u'] = codes['T'];
   return codes;
 }();
 
-std::uint8_t code_of(char c) { return kCodeOf[static_cast<unsigned char>(c)]; }
+auto coder_for(Alphabet alphabet) {
+  const CodeTable& codes = alphabet == Alphabet::protein ? kProteinCodes : kNucleotideCodes;
+  return [&codes](char c) { return codes[static_cast<unsigned char>(c)]; };
+}
 
-void check_letters(std::string_view sequence) {
-  const std::size_t at = std::ranges::find(sequence, kForeign, code_of) - sequence.begin();
+constexpr std::uint32_t bits_of(std::string_view letters) {
+  std::uint32_t bits = 0;
+  for (const char c : letters) bits |= 1U << kProteinCodes[c];
+  return bits;
+}
+
+void check_letters(std::string_view sequence, Alphabet alphabet) {
+  const std::size_t at =
+      std::ranges::find(sequence, kForeign, coder_for(alphabet)) - sequence.begin();
   if (at == sequence.size()) return;
   throw Error(Fault::bad_argument,
               "character " + std::to_string(at + 1) + " of the sequence " + in_quotes(sequence) +
-                  " is neither a residue nor a gap",
+                  " is neither a " + (alphabet == Alphabet::protein ? "residue" : "nucleotide") +
+                  " nor a gap",
               "Give one aligned sequence a row, without its name or any header.");
 }
 
@@ -87,12 +109,20 @@ Neff parse_neff(std::string_view name) {
               "method must be 'distinct' or 'weighted'.");
 }
 
-void Alignment::admit(std::size_t sequences, std::size_t columns, Neff method) {
+Alphabet parse_alphabet(std::string_view name) {
+  if (name == "protein") return Alphabet::protein;
+  if (name == "rna" || name == "dna") return Alphabet::nucleotide;
+  throw Error(Fault::bad_argument, "alphabet " + in_quotes(name) + " is unknown",
+              "alphabet must be 'protein', 'rna' or 'dna'.");
+}
+
+void Alignment::admit(std::size_t sequences, std::size_t columns, Neff method, Alphabet alphabet) {
   if (sequences_ == 0) {
     check_limit(columns, kMostColumns, "columns", "Give one aligned sequence a row.");
     counts_.assign(columns * kCodes, 0);
     columns_ = columns;
     method_ = method;
+    alphabet_ = alphabet;
   }
   if (columns != columns_) {
     throw Error(
@@ -106,6 +136,11 @@ void Alignment::admit(std::size_t sequences, std::size_t columns, Neff method) {
     throw Error(Fault::bad_argument, "method differs within a group: 'distinct' and 'weighted'",
                 "Give every row of a group the same method.");
   }
+  if (alphabet != alphabet_) {
+    throw Error(Fault::bad_argument,
+                "alphabet differs within a group: 'protein' and 'rna' or 'dna'",
+                "Give every row of a group the same alphabet.");
+  }
   sequences_ += sequences;
   check_limit(sequences_, kMostSequences, "sequences", "Use a random part of them.");
   if (method == Neff::weighted) {
@@ -114,12 +149,13 @@ void Alignment::admit(std::size_t sequences, std::size_t columns, Neff method) {
   }
 }
 
-void Alignment::add(std::string_view sequence, Neff method) {
+void Alignment::add(std::string_view sequence, Neff method, Alphabet alphabet) {
   sequence = trimmed(sequence);
   // A header or a stray character is a better reason to give than the length that it causes.
-  if (sequence.size() != columns_) check_letters(sequence.substr(0, kMostColumns));
-  admit(1, sequence.size(), method);
+  if (sequence.size() != columns_) check_letters(sequence.substr(0, kMostColumns), alphabet);
+  admit(1, sequence.size(), method, alphabet);
 
+  const auto code_of = coder_for(alphabet);
   std::uint32_t* column = counts_.data();
   std::uint32_t codes_seen = 0;
 #pragma GCC unroll 4
@@ -129,7 +165,8 @@ void Alignment::add(std::string_view sequence, Neff method) {
     codes_seen |= 1U << code;
     column += kCodes;
   }
-  if (codes_seen >> kForeign != 0) check_letters(sequence);
+  if (codes_seen >> kForeign != 0) check_letters(sequence, alphabet);
+  codes_seen_ |= codes_seen;
   if (method == Neff::weighted) keep(sequence);
 }
 
@@ -137,7 +174,7 @@ void Alignment::keep(std::string_view sequence) {
   if (blocks_.empty() || blocks_.back().size() + columns_ > kBlockSize) blocks_.emplace_back();
   Codes& block = blocks_.back();
   block.resize(block.size() + columns_);
-  std::ranges::transform(sequence, block.end() - std::ssize(sequence), code_of);
+  std::ranges::transform(sequence, block.end() - std::ssize(sequence), coder_for(alphabet_));
 }
 
 // Henikoff's weights, in HH-suite's form. They are summed as whole numbers, so that the order of
@@ -174,12 +211,32 @@ Vector<std::uint64_t> Alignment::weighted_counts() const {
   return sums;
 }
 
-std::optional<double> Alignment::entropy() const { return mean_over_columns(counts_, entropy_of); }
+void Alignment::notice_doubtful_letters() const {
+  const auto has = [this](std::string_view letters) {
+    return (codes_seen_ & bits_of(letters)) != 0;
+  };
+  if (alphabet_ == Alphabet::protein && (codes_seen_ & ~bits_of("ACGTUNX-")) == 0 &&
+      (has("N") || (has("T") && has("U")))) {
+    host.notice("an alignment with only the letters of nucleotides was read as protein",
+                "With the alphabet 'rna' or 'dna', T is U, and N is no residue.");
+  } else if (has("X")) {
+    host.notice(std::string("ambiguous letters (") +
+                    (alphabet_ == Alphabet::protein ? "B, J, X, Z" : "all but A, C, G, T, U") +
+                    ") in an alignment count as gaps",
+                "Replace them with - to silence this.");
+  }
+}
+
+std::optional<double> Alignment::entropy() const {
+  notice_doubtful_letters();
+  return mean_over_columns(counts_, entropy_of);
+}
 
 std::optional<double> Alignment::neff() const {
+  notice_doubtful_letters();
   if (method_ == Neff::distinct) return mean_over_columns(counts_, distinct_in);
   return mean_over_columns(weighted_counts(), [](auto column) {
-    return std::min<double>(math::exp2(entropy_of(column)), kGap);
+    return std::min(math::exp2(entropy_of(column)), distinct_in(column));
   });
 }
 
@@ -187,6 +244,8 @@ void Alignment::write(ByteWriter& writer) const {
   writer.put_number(sequences_);
   writer.put_number(columns_);
   writer.put_number(static_cast<std::size_t>(method_));
+  writer.put_number(static_cast<std::size_t>(alphabet_));
+  writer.put_number(codes_seen_);
   writer.put_array(counts_);
   writer.put_number(blocks_.size());
   for (const Codes& block : blocks_) writer.put_array(block);
@@ -195,7 +254,9 @@ void Alignment::write(ByteWriter& writer) const {
 void Alignment::merge(ByteReader& reader) {
   const std::size_t sequences = reader.number();
   const std::size_t columns = reader.number();
-  admit(sequences, columns, static_cast<Neff>(reader.number()));
+  const auto method = static_cast<Neff>(reader.number());
+  admit(sequences, columns, method, static_cast<Alphabet>(reader.number()));
+  codes_seen_ |= reader.number();
   std::ranges::transform(counts_, reader.array<std::uint32_t>(), counts_.begin(), std::plus());
   for (std::size_t blocks = reader.number(); blocks > 0; --blocks) {
     blocks_.push_back(reader.array<std::uint8_t>());

@@ -15,7 +15,7 @@ class ContactPrecision {
   // Every pair must give the same `top`.
   void add(double score, double distance, std::int64_t separation, std::int64_t top);
 
-  // Empty if no pair counts.
+  // The precision, or empty if no pair counts.
   std::optional<double> precision();
 
   void write(ByteWriter& writer);
@@ -27,7 +27,7 @@ class ContactPrecision {
 
   TwoSamples scores_;  // by whether the pair is in contact
   std::int64_t top_ = 0;
-  std::int64_t added_ = 0;  // since the last drop
+  std::int64_t added_ = 0;  // pairs since the last drop_all_but_top()
   double cut_ = -HUGE_VAL;  // the lowest score that can still be among the top
 };
 

@@ -5,14 +5,14 @@
 
 #include "core/base/error.hpp"
 #include "core/base/math.hpp"
-#include "core/bias/two_samples.hpp"
 
 namespace pdr {
 
-// Any two neighbours in a sample have a stretch between them, and most mean nothing. One counts if
-// it reaches more than a bandwidth from the sample and holds more than a few stray rows. On a
-// skewed column a bandwidth can span much of the target, so one at an end or with a large share
-// also counts, if chance would leave so long a run in only one pair of like samples in a hundred.
+// Any two neighbours in a sample have a stretch between them, and most mean nothing. A stretch
+// counts if it reaches more than a bandwidth from the sample and holds more than a few stray rows.
+// On a skewed column a bandwidth can span much of the target, so a stretch at an end or with a
+// large share also counts, if chance would leave so long a run in only one pair of like samples in
+// a hundred.
 Uncovered uncovered_by(const Sample& sample, const Fit& target) {
   constexpr double kNotable = 0.01;
   constexpr double kLarge = 0.1;
@@ -53,16 +53,6 @@ Uncovered uncovered_by(const Sample& sample, const Fit& target) {
   }
   uncovered.share /= wanted.rows;
   return uncovered.share >= kNotable ? uncovered : Uncovered();
-}
-
-double ks_distance(const Sample& a, const Sample& b) {
-  double lead = 0;
-  double largest = 0;
-  for_each_value(a, b, [&](double /*value*/, double of_a, double of_b) {
-    lead += of_a * b.rows - of_b * a.rows;
-    largest = std::max(largest, std::abs(lead));
-  });
-  return largest / (a.rows * b.rows);
 }
 
 void check_not_periodic(const Fit& fit) {

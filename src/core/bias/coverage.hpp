@@ -12,11 +12,8 @@ struct Uncovered {
   double high = 0;
 };
 
-// Neither is empty, and the sample's values are valid for the target.
+// Neither the sample nor the target is empty, and the sample's values are valid for the target.
 Uncovered uncovered_by(const Sample& sample, const Fit& target);
-
-// The Kolmogorov-Smirnov distance. Neither is empty.
-double ks_distance(const Sample& a, const Sample& b);
 
 // Throws for a model whose values lie on a circle.
 void check_not_periodic(const Fit& fit);

@@ -1,13 +1,19 @@
 // The target is cut into `size` slices of equal share. A random point in each slice takes the
-// nearest candidate that is still free.
+// nearest candidate that is still free, and whose cluster is.
 #include "core/bias/match.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include <algorithm>
 #include <cmath>
 #include <random>
 #include <string>
+#include <tuple>
+#include <utility>
 
 #include "core/base/error.hpp"
+#include "core/bias/ranksum.hpp"
 #include "core/tally/accumulator.hpp"
 #include "core/tally/search.hpp"
 
@@ -18,6 +24,7 @@ namespace {
 class Random {
  public:
   explicit Random(std::uint64_t seed) : engine_(seed) {}
+  std::uint64_t bits() { return engine_(); }
   double uniform() { return static_cast<double>(engine_() >> 11) * 0x1p-53; }
   std::size_t below(std::size_t count) { return engine_() % count; }
 
@@ -43,8 +50,9 @@ class OpenPlaces {
   Vector<Index> next_;
 };
 
-// On the target's axis, and in random order. Each row of the target is spread towards its
-// neighbours, by at most a bandwidth, or a small target would give every seed the same points.
+// A point in each slice, on the target's axis, and in random order. Each row of the target is
+// spread towards its neighbours, by at most a bandwidth, or a small target would give every seed
+// the same points.
 Vector<double> wanted_points(const Fit& target, std::size_t size, Random& random) {
   const Sample& sample = target.sample();
   const Doubles at = target.positions();
@@ -71,17 +79,18 @@ Vector<double> wanted_points(const Fit& target, std::size_t size, Random& random
   return points;
 }
 
-// How many rows to draw of each of the candidates' values.
-Vector<double> quotas_for(Doubles points, const Sample& candidates, const Fit& target) {
-  const std::size_t count = candidates.size();
+// Offers each point its nearest open candidates, among ascending values, until take(i) accepts one.
+// A candidate closes once is_spent(i). There must be enough candidates for all the points.
+template <class Take, class IsSpent>
+void take_nearest(Doubles points, Doubles values, const Fit& target, Take take, IsSpent is_spent) {
+  const std::size_t count = values.size();
   Vector<double> at(count);
-  for (std::size_t i = 0; i < count; poll_at(i++)) at[i] = target.position_of(candidates.values[i]);
+  for (std::size_t i = 0; i < count; poll_at(i++)) at[i] = target.position_of(values[i]);
 
   // Value i is place i going up and place i + 1 going down, which leaves an end to stop at.
   OpenPlaces upward(count + 1);
   OpenPlaces downward(count + 1);
-  Vector<double> quotas(count, 0.0);
-  for (std::size_t k = 0; k < points.size(); poll_at(k++)) {
+  for (std::size_t k = 0, step = 0; k < points.size(); poll_at(step++)) {
     const double point = points[k];
     const std::size_t place = count_below(at, point);
     const std::size_t up = upward.from(place);
@@ -89,21 +98,34 @@ Vector<double> quotas_for(Doubles points, const Sample& candidates, const Fit& t
     const bool goes_up = down == 0 || (up < count && at[up] - point < point - at[down - 1]) ||
                          (up < count && at[up] - point == point - at[down - 1] && k % 2 == 0);
     const std::size_t i = goes_up ? up : down - 1;
-    if (++quotas[i] < candidates.counts[i]) continue;
+    if (take(i)) ++k;
+    if (!is_spent(i)) continue;
     upward.close(i, i + 1);
     downward.close(i + 1, i);
   }
-  return quotas;
 }
 
-// Selection sampling, which gives equal rows equal chances.
-Vector<std::uint8_t> draw_rows(Doubles rows, const Sample& drawn, Vector<double> available,
-                               Random& random) {
-  Vector<double> needed(drawn.counts.begin(), drawn.counts.end());
+// The points settle how many rows to draw of each value. Selection sampling then gives equal rows
+// equal chances.
+Vector<std::uint8_t> draw_rows(Doubles rows, const Sample& candidates, Doubles points,
+                               const Fit& target, Random& random) {
+  Vector<double> quotas(candidates.size(), 0.0);
+  take_nearest(
+      points, candidates.values, target, [&](std::size_t i) { return ++quotas[i] > 0; },
+      [&](std::size_t i) { return quotas[i] == candidates.counts[i]; });
+  Vector<double> values;
+  Vector<double> needed;
+  Vector<double> available;
+  for (std::size_t i = 0; i < quotas.size(); poll_at(i++)) {
+    if (quotas[i] == 0) continue;
+    values.push_back(candidates.values[i]);
+    needed.push_back(quotas[i]);
+    available.push_back(candidates.counts[i]);
+  }
   Vector<std::uint8_t> is_drawn(rows.size(), 0);
   for (std::size_t row = 0; row < rows.size(); poll_at(row++)) {
-    const std::size_t i = count_below(drawn.values, rows[row]);
-    if (i == drawn.size() || drawn.values[i] != rows[row]) continue;
+    const std::size_t i = count_below(values, rows[row]);
+    if (i == values.size() || values[i] != rows[row]) continue;
     if (static_cast<double>(random.below(static_cast<std::size_t>(available[i]--))) < needed[i]) {
       is_drawn[row] = 1;
       --needed[i];
@@ -112,9 +134,52 @@ Vector<std::uint8_t> draw_rows(Doubles rows, const Sample& drawn, Vector<double>
   return is_drawn;
 }
 
+void check_enough(std::int64_t size, double available, const char* things) {
+  if (available >= static_cast<double>(size)) return;
+  throw Error(Fault::bad_argument,
+              "cannot draw " + std::to_string(size) + " rows from " + to_text(available) + things,
+              "Ask for fewer rows, or filter less. NULL and invalid values are no candidates.");
+}
+
+// Each row is a candidate of its own. Equal values stand in the order of a seeded hash of their
+// clusters' names, which gives the clusters equal chances in any order of the rows.
+Vector<std::uint8_t> draw_clusters(Doubles rows, const Clusters& clusters, Doubles points,
+                                   const Fit& target, Random& random) {
+  const std::uint64_t seed = random.bits();
+  Vector<std::tuple<double, std::uint64_t, std::uint64_t, Index>> candidates;
+  Vector<std::uint8_t> is_free(clusters.names.size(), 0);
+  double free = 0;
+  for (Index row = 0; row < rows.size(); poll_at(row++)) {
+    if (!target.is_valid(rows[row])) continue;
+    const std::string_view name = clusters.names[clusters.of_row[row]];
+    candidates.emplace_back(rows[row], XXH3_64bits_withSeed(name.data(), name.size(), seed),
+                            random.bits(), row);
+    free += std::exchange(is_free[clusters.of_row[row]], 1) == 0 ? 1 : 0;
+  }
+  check_enough(std::ssize(points), free, " clusters");
+  std::size_t comparisons = 0;
+  std::sort(candidates.begin(), candidates.end(), [&](const auto& a, const auto& b) {
+    poll_at(comparisons++);
+    return a < b;
+  });
+  Vector<double> values(candidates.size());
+  for (std::size_t i = 0; i < values.size(); poll_at(i++))
+    values[i] = std::get<double>(candidates[i]);
+
+  Vector<std::uint8_t> is_drawn(rows.size(), 0);
+  const auto take = [&](std::size_t i) {
+    const Index row = std::get<Index>(candidates[i]);
+    is_drawn[row] = std::exchange(is_free[clusters.of_row[row]], 0);
+    return is_drawn[row] != 0;
+  };
+  take_nearest(points, values, target, take, [](std::size_t /*i*/) { return true; });
+  return is_drawn;
+}
+
 }  // namespace
 
-Match match(Doubles rows, const Fit& target, std::int64_t size, std::uint64_t seed) {
+Match match(Doubles rows, const Fit& target, std::int64_t size, std::uint64_t seed,
+            const Clusters* clusters) {
   if (size < 0) out_of_range("size", static_cast<double>(size), "0 or more");
   check_not_periodic(target);
   if (target.empty()) {
@@ -124,12 +189,7 @@ Match match(Doubles rows, const Fit& target, std::int64_t size, std::uint64_t se
   const Tally tally = tally_of_rows(rows);
   const Sample candidates =
       tally.sample().within(target.options().lowest_valid(), target.options().highest_valid());
-  if (candidates.rows < static_cast<double>(size)) {
-    throw Error(Fault::bad_argument,
-                "cannot draw " + std::to_string(size) + " rows from " + to_text(candidates.rows) +
-                    " candidates",
-                "Ask for fewer rows, or filter less. NULL and invalid values are no candidates.");
-  }
+  check_enough(size, candidates.rows, " candidates");
   Match match;
   if (size == 0) {
     match.is_drawn.assign(rows.size(), 0);
@@ -137,18 +197,16 @@ Match match(Doubles rows, const Fit& target, std::int64_t size, std::uint64_t se
   }
 
   Random random(seed);
-  const Vector<double> quotas = quotas_for(wanted_points(target, size, random), candidates, target);
-  Tally drawn{{}, {}, static_cast<double>(size)};
-  Vector<double> available;
-  for (std::size_t i = 0; i < quotas.size(); poll_at(i++)) {
-    if (quotas[i] == 0) continue;
-    drawn.values.push_back(candidates.values[i]);
-    drawn.counts.push_back(quotas[i]);
-    available.push_back(candidates.counts[i]);
+  const Vector<double> points = wanted_points(target, size, random);
+  match.is_drawn = clusters != nullptr ? draw_clusters(rows, *clusters, points, target, random)
+                                       : draw_rows(rows, candidates, points, target, random);
+  Vector<double> values;
+  for (std::size_t row = 0; row < rows.size(); poll_at(row++)) {
+    if (match.is_drawn[row] != 0) values.push_back(rows[row]);
   }
-  match.is_drawn = draw_rows(rows, drawn.sample(), std::move(available), random);
+  const Tally drawn = tally_of_rows(values);
   match.uncovered = uncovered_by(candidates, target);
-  match.distance = ks_distance(drawn.sample(), target.sample());
+  match.distance = rank_sum(drawn.sample(), target.sample()).ks;
   constexpr double kKolmogorovMedian = 0.83;
   match.is_poor = match.distance > kKolmogorovMedian / std::sqrt(drawn.rows) + 1 / drawn.rows +
                                        1 / target.sample().rows;

@@ -32,7 +32,7 @@ Vector<double> loads_of(const Sample& sample, const Sample& target) {
 }
 
 struct Stratum {
-  std::size_t last;  // of the sample's values
+  std::size_t last;  // the place of its highest value in the sample
   double rows;
   double load;
 };
@@ -64,8 +64,8 @@ Vector<Stratum> strata_of(const Sample& sample, Doubles loads, bool one_value_ea
   return strata;
 }
 
-// What a stratum may not carry goes to the nearest that have room, which resemble it most. It
-// moves in one direction first, and what is left at the end comes back.
+// The load that a stratum may not carry goes to the nearest strata with room, which resemble it
+// most. The excess moves in one direction first, and what is left at the end comes back.
 Vector<double> capped_weights(const Vector<Stratum>& strata, double max_weight, bool up_first) {
   const std::size_t count = strata.size();
   Vector<double> weights(count, 0.0);

@@ -7,7 +7,7 @@
 
 namespace pdr {
 
-// Throws unless it is at least 1.
+// Throws unless max_weight is at least 1.
 void check_max_weight(double max_weight);
 
 // Weights that make a sample stand for a target, with a mean of 1 over the sample.
@@ -20,7 +20,7 @@ class MatchWeights {
   // By default no weight is above the root of the sample's size.
   MatchWeights(const Fit& sample_fit, const Fit& target, std::optional<double> max_weight);
 
-  // 0 for a value that is invalid for either model. Empty if either has nothing to offer.
+  // The weight of x, or 0 if x is invalid for either model. Empty if either model has no valid row.
   [[nodiscard]] std::optional<double> at(double x) const {
     if (!(x >= lowest_ && x <= highest_)) return 0;
     if (weights_.empty()) return std::nullopt;
@@ -30,9 +30,9 @@ class MatchWeights {
   [[nodiscard]] const Uncovered& uncovered() const { return uncovered_; }
 
  private:
-  double lowest_;  // valid value
+  double lowest_;  // the range of values that are valid for both models
   double highest_;
-  Vector<double> ends_;  // of each stratum but the last, inclusive
+  Vector<double> ends_;  // the highest value of each stratum but the last
   Vector<double> weights_;
   Uncovered uncovered_;
 };

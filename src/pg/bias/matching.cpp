@@ -21,7 +21,7 @@ void report(const Uncovered& uncovered, const std::string& what, const char* hin
          hint);
 }
 
-// A query may have a million partitions.
+// Notices are limited, since a query may have a million partitions.
 struct NoticesLeft {
   int count = 20;
 };
@@ -44,7 +44,7 @@ void report(const Match& match, CallSite& site) {
   }
 }
 
-// The arguments of pdr_match after x. NULL in any of them is the same as in all.
+// The last three arguments of pdr_match. NULL in any of them is the same as in all.
 struct Request {
   Digest target;
   int64 size;
@@ -53,12 +53,10 @@ struct Request {
   bool operator==(const Request&) const = default;
 };
 
-constexpr int kMatchArguments = 4;
-
 std::optional<Request> request_in(const NullableDatum* arguments, CallSite& site) {
-  if (arguments[1].isnull || arguments[2].isnull || arguments[3].isnull) return std::nullopt;
-  return Request{digest_of(Model::kKind, arguments[1].value, site),
-                 DatumGetInt64(arguments[2].value), DatumGetInt64(arguments[3].value)};
+  if (arguments[0].isnull || arguments[1].isnull || arguments[2].isnull) return std::nullopt;
+  return Request{digest_of(Model::kKind, arguments[0].value, site),
+                 DatumGetInt64(arguments[1].value), DatumGetInt64(arguments[2].value)};
 }
 
 [[noreturn]] void requests_differ(const std::optional<Request>& a,
@@ -80,31 +78,39 @@ using Answers = Vector<std::optional<bool>>;
 
 Answers answers_for(FunctionCallInfo fcinfo, Partition& partition) {
   CallSite& site = partition.site();
-  std::array<NullableDatum, kMatchArguments> first{};
+  const int model = PG_NARGS() - 3;  // the place of target_model
+  const bool has_clusters = model == 2;
+  std::array<NullableDatum, 3> first{};
   call([&] {
-    for (int i = 1; i < kMatchArguments; ++i) {
-      first[i].value = WinGetFuncArgCurrent(PG_WINDOW_OBJECT(), i, &first[i].isnull);
+    for (int i = 0; i < 3; ++i) {
+      first[i].value = WinGetFuncArgCurrent(PG_WINDOW_OBJECT(), model + i, &first[i].isnull);
     }
   });
   const std::optional<Request> request = request_in(first.data(), site);
-  // Opened now, since reading the other rows overwrites this one.
+  // The model is opened now, since reading the other rows overwrites this one.
   std::optional<StoredModel> target;
-  if (request) target.emplace(first[1].value, site).use([](Model& /*opened*/) {});
+  if (request) target.emplace(first[0].value, site).use([](Model& /*opened*/) {});
 
   Vector<double> rows(partition.size());
   Answers answers(rows.size());
-  const bool may_differ = !site.is_fixed(1) || !site.is_fixed(2) || !site.is_fixed(3);
-  partition.read(may_differ ? kMatchArguments : 1, [&](std::size_t row, const NullableDatum* x) {
-    rows[row] = x->isnull ? NAN : site.value(0, x->value);
-    if (!x->isnull && request) answers[row] = false;
+  Clusters clusters;
+  if (has_clusters) clusters.of_row.resize(rows.size());
+  const bool may_differ =
+      !site.is_fixed(model) || !site.is_fixed(model + 1) || !site.is_fixed(model + 2);
+  partition.read(may_differ ? PG_NARGS() : model, [&](std::size_t row, const NullableDatum* x) {
+    const bool is_null = x[0].isnull || (has_clusters && x[1].isnull);
+    rows[row] = is_null ? NAN : site.value(0, x->value);
+    if (!is_null && has_clusters) clusters.of_row[row] = clusters.names.add(bytes_of(x[1].value));
+    if (!is_null && request) answers[row] = false;
     if (!may_differ) return;
-    if (const auto own = request_in(x, site); own != request) requests_differ(request, own);
+    if (const auto own = request_in(x + model, site); own != request) requests_differ(request, own);
   });
   if (!request || !target) return answers;
 
   const Match drawn = target->use([&](Model& opened) {
     const MemoryScope scope(partition.memory());
-    return match(rows, opened.fit, request->size, request->seed);
+    return match(rows, opened.fit, request->size, request->seed,
+                 has_clusters ? &clusters : nullptr);
   });
   for (std::size_t row = 0; row < rows.size(); poll_at(row++)) {
     if (drawn.is_drawn[row] != 0) answers[row] = true;
@@ -113,7 +119,7 @@ Answers answers_for(FunctionCallInfo fcinfo, Partition& partition) {
   return answers;
 }
 
-// Names a pair of models, and differs when they change places.
+// A digest that names a pair of models, and differs when they change places.
 Digest joined(const Digest& a, const Digest& b) {
   constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
   return {a[0] * kOdd + b[0], a[1] * kOdd + b[1]};
@@ -121,11 +127,11 @@ Digest joined(const Digest& a, const Digest& b) {
 
 }  // namespace
 
-// (x, target_model, size, seed)
+// (x, [cluster,] target_model, size, seed)
 PDR_FUNCTION(pdr_match_window) {
   Partition partition(fcinfo);
   const auto& answers =
-      partition.shared<Answers>(kMatchArguments, [&] { return answers_for(fcinfo, partition); });
+      partition.shared<Answers>(PG_NARGS(), [&] { return answers_for(fcinfo, partition); });
   const std::optional<bool> answer = answers[partition.current_row()];
   if (!answer) PG_RETURN_NULL();
   PG_RETURN_BOOL(*answer);

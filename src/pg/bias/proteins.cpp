@@ -5,14 +5,27 @@
 #include "pg/runtime/results.hpp"
 
 namespace pdr::pg {
+namespace {
 
-// (state, sequence [, method])
-PDR_FUNCTION(msa_add) {
+// The method and the alphabet are the arguments at these places, if the call has so many.
+Datum add_sequence(FunctionCallInfo fcinfo, int method_at, int alphabet_at) {
   if (has_null_argument(fcinfo, 1)) return unchanged_state(fcinfo);
-  const std::string_view sequence = bytes_of(PG_GETARG_DATUM(1));
-  const Neff method = PG_NARGS() > 2 ? parse_neff(bytes_of(PG_GETARG_DATUM(2))) : Neff::distinct;
-  return changed_state<Alignment>(fcinfo, [&](Alignment& state) { state.add(sequence, method); });
+  const auto text_at = [&](int argument) { return bytes_of(PG_GETARG_DATUM(argument)); };
+  const std::string_view sequence = text_at(1);
+  const Neff method = method_at < PG_NARGS() ? parse_neff(text_at(method_at)) : Neff::distinct;
+  const Alphabet alphabet =
+      alphabet_at < PG_NARGS() ? parse_alphabet(text_at(alphabet_at)) : Alphabet::protein;
+  return changed_state<Alignment>(fcinfo,
+                                  [&](Alignment& state) { state.add(sequence, method, alphabet); });
 }
+
+}  // namespace
+
+// (state, sequence [, method [, alphabet]])
+PDR_FUNCTION(msa_add) { return add_sequence(fcinfo, 2, 3); }
+
+// (state, sequence, alphabet)
+PDR_FUNCTION(msa_entropy_add) { return add_sequence(fcinfo, 3, 2); }
 
 PDR_FUNCTION(msa_serialize) { return serialized<Alignment>(fcinfo); }
 

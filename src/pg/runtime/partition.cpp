@@ -96,7 +96,7 @@ void Partition::share(const void* kind, void* result) {
 // partition has spilled to disk.
 Options Partition::read(int data_arguments, Visitor visit, void* closure) {
   constexpr std::size_t kRowsPerReset = 256;
-  constexpr int kMostDataArguments = 4;
+  constexpr int kMostDataArguments = 5;
   const std::size_t rows = size();
   MemoryContext& scratch = site_.state<Scratch>().context;
   const int options_at = site_.options_argument();

@@ -1,11 +1,12 @@
--- These run the caller's expressions under the caller's search_path, so they qualify every name of
--- their own.
+-- These functions run the caller's expressions under the caller's search_path, so they qualify every
+-- name of their own.
 
--- `category` is the typcategory that the expression must have, or NULL for any.
-CREATE FUNCTION pdr_bias_term(source regclass, argument text, term text, category text)
-  RETURNS text LANGUAGE plpgsql STABLE AS $$
+-- An argument of the report as an SQL expression, and its typcategory. That must be one of the
+-- letters of `allowed`, unless it is NULL.
+CREATE FUNCTION pdr_bias_term(source regclass, argument text, term text, allowed text,
+                              OUT expression text, OUT category text)
+  LANGUAGE plpgsql STABLE AS $$
 DECLARE
-  expression pg_catalog.text;
   given pg_catalog.regtype;
 BEGIN
   IF source IS NULL OR term IS NULL THEN
@@ -19,59 +20,77 @@ BEGIN
   expression := pg_catalog.format(CASE WHEN FOUND THEN '%I' ELSE E'(%s\n)' END, term);
   EXECUTE pg_catalog.format('SELECT pg_catalog.pg_typeof((SELECT %s FROM %s LIMIT 0))', expression, source)
     INTO given;
-  PERFORM FROM pg_catalog.pg_type
-  WHERE oid OPERATOR(pg_catalog.=) given::pg_catalog.oid
-    AND typcategory::pg_catalog.text OPERATOR(pg_catalog.<>) category;
-  IF FOUND THEN
+  SELECT typcategory INTO category FROM pg_catalog.pg_type
+  WHERE oid OPERATOR(pg_catalog.=) given::pg_catalog.oid;
+  IF pg_catalog.strpos(allowed, category) OPERATOR(pg_catalog.=) 0 THEN
     RAISE datatype_mismatch USING
       MESSAGE = pg_catalog.format('%s "%s" is of type %s', argument, term, given),
-      HINT = CASE WHEN category OPERATOR(pg_catalog.=) 'B'
+      HINT = CASE WHEN allowed OPERATOR(pg_catalog.=) 'B'
                   THEN 'Give a condition that is true for the rows of the sample.'
-                  ELSE 'Give a number, with a cast if need be.' END;
+                  WHEN allowed OPERATOR(pg_catalog.=) 'N' THEN 'Give a number, with a cast if need be.'
+                  ELSE 'Give a number, or a category as text, an enum or a boolean.' END;
   END IF;
-  RETURN expression;
 END
 $$;
 COMMENT ON FUNCTION pdr_bias_term IS 'Support function of pdr_bias_report';
 
+-- A type and not OUT parameters, since a type can gain a column while views depend on it.
+CREATE TYPE pdr_bias_report_row AS (
+  variable text, overall boolean, stratum text, n_sample bigint, n_other bigint,
+  median_sample float8, median_other float8, auc float8, z float8, p float8, log10_p float8,
+  mpr_sample nummultirange, mpr_other nummultirange, correlation float8, pearson float8,
+  ks float8, bm_t float8, bm_p float8, bm_log10_p float8
+);
+COMMENT ON TYPE pdr_bias_report_row IS 'A row of pdr_bias_report';
+
 CREATE FUNCTION pdr_bias_report(source regclass, value text, in_sample text,
                                 strata text DEFAULT NULL, confounders text[] DEFAULT NULL,
                                 fraction float8 DEFAULT 0.5)
-  RETURNS TABLE (variable text, overall boolean, stratum text, n_sample bigint, n_other bigint,
-                 median_sample float8, median_other float8, auc float8, z float8, p float8,
-                 log10_p float8, mpr_sample nummultirange, mpr_other nummultirange,
-                 correlation float8)
-  LANGUAGE plpgsql STABLE ROWS 20 AS $$
+  RETURNS SETOF pdr_bias_report_row LANGUAGE plpgsql STABLE ROWS 20 AS $$
 DECLARE
-  -- Two queries and not GROUPING SETS, which would rule out parallel workers.
-  query CONSTANT pg_catalog.text := $query$
+  -- In both queries x is the variable, v the value and s the condition. Each runs once overall and
+  -- once by stratum, since GROUPING SETS would rule out parallel workers.
+  of_number CONSTANT pg_catalog.text := $query$
     SELECT $1, $2, g::pg_catalog.text, coalesce((test).n_sample, 0), coalesce((test).n_other, 0),
            (test).median_sample, (test).median_other, (test).auc, (test).z, (test).p,
-           (test).log10_p, mpr_sample, mpr_other, correlation
-    FROM (SELECT %6$s AS g, %1$s.pdr_ranksum(x, s) AS test,
+           (test).log10_p, mpr_sample, mpr_other, correlation, pearson,
+           (test).ks, (test).bm_t, (test).bm_p, (test).bm_log10_p
+    FROM (SELECT %3$s AS g, %1$s.pdr_ranksum(x, s) AS test,
                  %1$s.mpr_interval(x, $3) FILTER (WHERE s) AS mpr_sample,
                  %1$s.mpr_interval(x, $3) FILTER (WHERE NOT s) AS mpr_other,
-                 %1$s.pdr_spearman(x, v) FILTER (WHERE $4) AS correlation
-          FROM (SELECT %3$s AS x, %4$s AS v, %5$s AS s, %8$s AS stratum FROM %2$s) chosen
-          WHERE s IS NOT NULL GROUP BY %7$s) tested
+                 %1$s.pdr_spearman(x, v, s) FILTER (WHERE $4) AS correlation,
+                 %1$s.pdr_pearson(x, v, s) FILTER (WHERE $4) AS pearson
+          FROM (%2$s) chosen WHERE s IS NOT NULL GROUP BY %4$s) tested
     ORDER BY tested.g$query$;
-  value_term pg_catalog.text := @extschema@.pdr_bias_term(source, 'value', value, 'N');
-  sample_term pg_catalog.text := @extschema@.pdr_bias_term(source, 'in_sample', in_sample, 'B');
-  strata_term pg_catalog.text;
-  term pg_catalog.text;
+  of_category CONSTANT pg_catalog.text := $query$
+    SELECT $1, $2, g::pg_catalog.text, coalesce((test).n_sample, 0), coalesce((test).n_other, 0),
+           none, none, none, none, (test).p, (test).log10_p, no_range, no_range,
+           (test).correlation, (test).pearson, (test).distance, none, none, none
+    FROM (SELECT %3$s AS g, NULL::pg_catalog.float8 AS none, NULL::pg_catalog.nummultirange AS no_range,
+                 %1$s.pdr_category_bias(x::pg_catalog.text, coalesce(v::pg_catalog.float8, 'NaN'), s) AS test
+          FROM (%2$s) chosen WHERE s IS NOT NULL GROUP BY %4$s) tested
+    ORDER BY tested.g$query$;
+  value_term pg_catalog.text := (@extschema@.pdr_bias_term(source, 'value', value, 'N')).expression;
+  sample_term pg_catalog.text := (@extschema@.pdr_bias_term(source, 'in_sample', in_sample, 'B')).expression;
+  strata_term pg_catalog.text := 'NULL';
+  variable pg_catalog.text;
+  term record;
+  query pg_catalog.text;
+  chosen pg_catalog.text;
   is_confounder boolean := false;
 BEGIN
   IF strata IS NOT NULL THEN
-    strata_term := @extschema@.pdr_bias_term(source, 'strata', strata, NULL);
+    strata_term := (@extschema@.pdr_bias_term(source, 'strata', strata, NULL)).expression;
   END IF;
   FOREACH variable IN ARRAY pg_catalog.array_prepend(value, confounders) LOOP
-    term := @extschema@.pdr_bias_term(source, 'confounder', variable, 'N');
-    RETURN QUERY EXECUTE pg_catalog.format(query, '@extschema@', source, term, value_term,
-                                           sample_term, 'NULL', '()', 'NULL')
+    term := @extschema@.pdr_bias_term(source, 'confounder', variable, 'NSEB');
+    query := CASE WHEN term.category OPERATOR(pg_catalog.=) 'N' THEN of_number ELSE of_category END;
+    chosen := pg_catalog.format('SELECT %s AS x, %s AS v, %s AS s, %s AS stratum FROM %s',
+                                term.expression, value_term, sample_term, strata_term, source);
+    RETURN QUERY EXECUTE pg_catalog.format(query, '@extschema@', chosen, 'NULL', '()')
       USING variable, true, fraction, is_confounder;
     IF strata IS NOT NULL THEN
-      RETURN QUERY EXECUTE pg_catalog.format(query, '@extschema@', source, term, value_term,
-                                             sample_term, 'stratum', 'stratum', strata_term)
+      RETURN QUERY EXECUTE pg_catalog.format(query, '@extschema@', chosen, 'stratum', 'stratum')
         USING variable, false, fraction, is_confounder;
     END IF;
     is_confounder := true;
@@ -80,3 +99,18 @@ END
 $$;
 COMMENT ON FUNCTION pdr_bias_report
   IS 'Tests a sample against the other rows, overall and in each stratum, and checks confounders';
+
+-- Views that were made under 0.1.0 call this function, and so do their dumps.
+CREATE FUNCTION pdr_bias_report_0_1(source regclass, value text, in_sample text,
+                                    strata text DEFAULT NULL, confounders text[] DEFAULT NULL,
+                                    fraction float8 DEFAULT 0.5)
+  RETURNS TABLE (variable text, overall boolean, stratum text, n_sample bigint, n_other bigint,
+                 median_sample float8, median_other float8, auc float8, z float8, p float8,
+                 log10_p float8, mpr_sample nummultirange, mpr_other nummultirange,
+                 correlation float8)
+  LANGUAGE sql STABLE ROWS 20 AS $$
+  SELECT variable, overall, stratum, n_sample, n_other, median_sample, median_other, auc, z, p,
+         log10_p, mpr_sample, mpr_other, correlation
+  FROM @extschema@.pdr_bias_report($1, $2, $3, $4, $5, $6)
+$$;
+COMMENT ON FUNCTION pdr_bias_report_0_1 IS 'pdr_bias_report with only the columns of version 0.1.0';

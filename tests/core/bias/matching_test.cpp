@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <map>
 #include <random>
 #include <set>
 
@@ -158,6 +159,44 @@ struct Weighted {
   Values rows;
   Values weights;
 };
+
+TEST(Match, DrawsAtMostOneRowOfEachCluster) {
+  const Fitted target(normal(0, 5000, 1));
+  // Clusters of one to many rows, whose rounded values often tie.
+  std::vector<std::pair<double, std::string>> candidates;
+  for (const double x : normal(0.5, 6000, 2)) {
+    candidates.emplace_back(std::round(50 * x) / 50,
+                            std::to_string(static_cast<int>(std::sqrt(40.0 * candidates.size()))));
+  }
+  const auto drawn_with = [&](int size, std::uint64_t seed) {
+    Values rows;
+    Clusters clusters;
+    for (const auto& [x, name] : candidates) {
+      rows.push_back(x);
+      clusters.of_row.push_back(clusters.names.add(name));
+    }
+    const Match result = match(rows, target.fit, size, seed, &clusters);
+    std::map<std::string, double> drawn;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (result.is_drawn[i] == 0) continue;
+      EXPECT_TRUE(drawn.emplace(candidates[i].second, rows[i]).second);
+    }
+    EXPECT_EQ(std::ssize(drawn), size);
+    return drawn;
+  };
+  const auto drawn = drawn_with(150, 1);
+  Values values;
+  for (const auto& [name, x] : drawn) values.push_back(x);
+  EXPECT_LT(direct_distance(values, normal(0, 5000, 1)), 0.03);
+  EXPECT_NE(drawn_with(150, 2), drawn);
+  std::ranges::reverse(candidates);
+  EXPECT_EQ(drawn_with(150, 1), drawn);
+
+  std::set<std::string> names;
+  for (const auto& [x, name] : candidates) names.insert(name);
+  drawn_with(std::ssize(names), 1);
+  EXPECT_THROW(drawn_with(std::ssize(names) + 1, 1), Error);
+}
 
 TEST(MatchWeights, RemoveTheBias) {
   const Values sample = normal(1, 20'000, 1);
