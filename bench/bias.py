@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import Database, best_times, core, faster, heading, skewed, time_program, within
-from scipy.stats import mannwhitneyu, norm, ranksums
+from scipy.stats import brunnermunzel, ks_2samp, mannwhitneyu, norm, ranksums
 
 ROWS = 1_000_000
 # One sort and one window. rank() gives a tie's first place and the running count its last.
@@ -30,6 +30,9 @@ def rank_sums(db: Database) -> None:
         assert all(math.isclose(db.run(query)[0][0], z) for query in (OURS, BY_RANK))
         assert math.isclose(mannwhitneyu(sample, other, use_continuity=False).pvalue,
                             2 * norm.sf(abs(z)))
+        assert np.allclose(db.run("SELECT ks, -bm_t, bm_p FROM (SELECT (pdr_ranksum(x, s = 1)).* "
+                                  "FROM t) test")[0],
+                           [ks_2samp(sample, other)[0], *brunnermunzel(sample, other)])
         ours, by_rank = db.time(OURS, BY_RANK)
         faster(f"pdr_ranksum against rank() OVER, {name}", ours, by_rank, 3)
         faster(f"the core against scipy.stats.ranksums, {name}", seconds,

@@ -7,13 +7,20 @@
 \pset title 'Family sizes with and without a structure, overall and by type'
 SELECT CASE WHEN overall THEN 'all' ELSE stratum END AS type, n_sample AS in_pdb, n_other AS others,
        median_sample, median_other, round(auc::numeric, 3) AS auc, round(z::numeric, 2) AS z,
-       round(log10_p::numeric, 1) AS log10_p
+       round(log10_p::numeric, 1) AS log10_p, round(bm_log10_p::numeric, 1) AS bm_log10_p,
+       round(ks::numeric, 3) AS ks
 FROM pdr_bias_report('families', 'n_seqs', 'in_pdb', 'type');
 
-\pset title 'Could length or identity explain it? Each would have to differ, and to go with size'
-SELECT variable, round(auc::numeric, 3) AS auc, round(z::numeric, 2) AS z,
-       round(correlation::numeric, 3) AS "correlation with n_seqs"
-FROM pdr_bias_report('families', 'n_seqs', 'in_pdb', confounders => '{avg_len,pct_identity}');
+\pset title 'Could something else explain it? It would have to differ (ks, p), and to go with log size'
+SELECT variable, round(ks::numeric, 3) AS ks, round(log10_p::numeric, 1) AS log10_p,
+       round(correlation::numeric, 3) AS "on ranks", round(pearson::numeric, 3) AS "Pearson"
+FROM pdr_bias_report('population', 'ln(n_seqs)', 'in_pdb', confounders => '{avg_len,pct_identity,type,taxon}')
+WHERE variable <> 'ln(n_seqs)' AND n_sample + n_other > 0;
+
+\pset title 'Is it redundancy? The same test on one family drawn from each cluster'
+SELECT n_sample AS in_pdb, n_other AS others, round(auc::numeric, 3) AS auc, round(z::numeric, 2) AS z
+FROM (SELECT (pdr_ranksum(n_seqs, in_pdb)).*
+      FROM (SELECT DISTINCT ON (cluster) * FROM population ORDER BY cluster, md5(acc)) drawn) test;
 
 CREATE TEMP TABLE sizes AS
 SELECT pdr_fit(n_seqs, pdr_options(scale => 'log')) FILTER (WHERE in_pdb) AS solved,
@@ -24,22 +31,19 @@ SELECT pdr_plot(ARRAY[solved, others], ARRAY['with a structure', 'without'],
                 title => 'Family sizes' || :'note', x_label => 'sequences')
 FROM sizes \g (format=unaligned tuples_only) 1-audit.svg
 
--- 2. The matched set: 150 families with a structure, of the sizes that the others have.
+-- 2. The matched set: 150 families with a structure, no two from one cluster, of the sizes that the
+-- others have.
 CREATE TEMP TABLE matched AS
 SELECT acc, n_seqs
-FROM (SELECT *, pdr_match(n_seqs, (SELECT others FROM sizes), 150, seed => 1) OVER (ORDER BY acc) AS drawn
-      FROM families WHERE in_pdb AND avg_len BETWEEN 50 AND 275) candidates
+FROM (SELECT *, pdr_match(n_seqs, cluster, (SELECT others FROM sizes), 150, seed => 1) OVER (ORDER BY acc) AS drawn
+      FROM population WHERE in_pdb AND avg_len BETWEEN 50 AND 275) candidates
 WHERE drawn;
 
 \pset title 'The matched set against the families without a structure'
 WITH both_sets AS (SELECT n_seqs, true AS drawn FROM matched
                    UNION ALL SELECT n_seqs, false FROM families WHERE NOT in_pdb)
-SELECT (test).n_sample AS matched, (test).median_sample, (test).median_other,
-       round((test).p::numeric, 2) AS p,
-       (SELECT round(max(abs(ours / (test).n_sample - theirs / (test).n_other)), 3)
-        FROM (SELECT sum(drawn::int::numeric) OVER w AS ours, sum((NOT drawn)::int::numeric) OVER w AS theirs
-              FROM both_sets WINDOW w AS (ORDER BY n_seqs)) below) AS "KS distance"
-FROM (SELECT pdr_ranksum(n_seqs, drawn) AS test FROM both_sets) tested;
+SELECT n_sample AS matched, median_sample, median_other, round(p::numeric, 2) AS p, round(ks::numeric, 3) AS ks
+FROM (SELECT (pdr_ranksum(n_seqs, drawn)).* FROM both_sets) test;
 
 SELECT pdr_plot(ARRAY[solved, others, (SELECT pdr_fit(n_seqs, pdr_options(scale => 'log')) FROM matched)],
                 ARRAY['with a structure', 'without', 'matched set'],
@@ -57,6 +61,11 @@ SELECT method, coalesce(depth::text, 'whole') AS depth, count(*) AS proteins,
        round(avg(entropy)::numeric, 2) AS entropy, round(avg(neff)::numeric, 1) AS neff,
        round(avg(weighted_neff)::numeric, 1) AS weighted_neff, round(avg(precision)::numeric, 2) AS precision
 FROM results GROUP BY method, results.depth ORDER BY method, results.depth DESC;
+
+\pset title 'Pearson''s r of precision'
+SELECT method, round(pdr_pearson(precision, ln(sequences))::numeric, 2) AS "with log depth",
+       round(pdr_pearson(precision, neff)::numeric, 2) AS "with NEFF"
+FROM results GROUP BY method ORDER BY method;
 
 SELECT pdr_plot_xy(array_agg(sequences), array_agg(precision), array_agg(protein || ' ' || method), log_x => true,
                    title => 'Precision against depth' || :'note', x_label => 'sequences', y_label => 'top-L precision')

@@ -9,6 +9,18 @@ CREATE TABLE families (
   in_pdb boolean NOT NULL
 );
 
+-- What else is known of a family: its taxonomic domain, and its cluster of redundant families, such
+-- as a Pfam clan.
+CREATE TABLE annotations (
+  acc text PRIMARY KEY REFERENCES families,
+  taxon text,
+  cluster text
+);
+
+-- A family with no known relatives is a cluster of its own.
+CREATE VIEW population AS
+SELECT families.*, taxon, coalesce(cluster, acc) AS cluster FROM families LEFT JOIN annotations USING (acc);
+
 -- Line 1 is the query.
 CREATE TABLE sequences (
   protein text,

@@ -14,6 +14,13 @@ SELECT 'SF' || lpad(f::text, 5, '0'), 'synthetic ' || f, ('{Domain,Family,Family
        size + 1.5 * pg_temp.noise('solved' || f) > 0.3
 FROM generate_series(1, 8000) f, least(4.5, pg_temp.noise('size' || f)) size;
 
+-- Bacterial families are likelier to have a structure, but no larger for it. Half of all families
+-- are in clans of about four.
+INSERT INTO annotations
+SELECT acc, CASE WHEN draw < 0.1 THEN 'Archaea' WHEN draw < 0.45 + 0.2 * in_pdb::int THEN 'Bacteria' ELSE 'Eukaryota' END,
+       CASE WHEN clan < 1000 THEN 'clan ' || clan END
+FROM families, pg_temp.chance('taxon' || acc) draw, floor(2000 * pg_temp.chance('clan' || acc)) clan;
+
 -- Each column prefers some residues, so that the rare ones show only in a deep alignment.
 INSERT INTO sequences
 SELECT 'chain' || p, line, string_agg(

@@ -61,7 +61,7 @@ def test_rank_sums_of_pfam(contacts):
         test = row(contacts, f"SELECT (pdr_ranksum({line['variable']}, in_pdb)).* FROM families")
         pairs = int(line["n_pdb"]) * int(line["n_other"])
         z, log10_p = float(line["z_tie_corrected"]), float(line["log10_p_tie_corrected"])
-        assert test == pytest.approx(
+        assert test[:8] == pytest.approx(
             [*(float(line[key]) for key in ("n_pdb", "n_other", "median_pdb", "median_other")),
              float(line["U_pdb"]) / pairs, z, 10 ** log10_p, log10_p], rel=1e-9, abs=0)
 
@@ -117,13 +117,17 @@ def test_alignments_and_precisions(contacts, settings):
 
 
 def test_the_example_on_published_data(printed):
-    assert ["all", "7093", "9414", "2256", "447", "0.734", "51.60", "-579.9"] in printed
+    assert ["all", "7093", "9414", "2256", "447", "0.734", "51.60", "-579.9"] in [
+        cells[:8] for cells in printed]
     means = {cells[1]: cells[-1] for cells in printed if cells[0] == "mfdca" and len(cells) == 7}
     assert means == {"whole": "0.52", "1000": "0.50", "200": "0.28", "50": "0.17"}
 
 
 def test_the_example_on_synthetic_data(db, tmp_path):
-    biased, weighted, matched, truth = map(float, run_example(db.info.dbname, tmp_path)[-1][1:])
+    printed = run_example(db.info.dbname, tmp_path)
+    (taxon,) = [list(map(float, cells[1:])) for cells in printed if cells[0] == "taxon"]
+    assert taxon[0] == pytest.approx(0.2, abs=0.03) and taxon[1] < -20 and max(taxon[2:]) < 0.05
+    biased, weighted, matched, truth = map(float, printed[-1][1:])
     assert biased > truth + 0.05
     assert (weighted, matched) == pytest.approx((truth, truth), abs=0.005)
 
@@ -212,6 +216,7 @@ def test_imports_from_the_programs_themselves(db, read_in, tmp_path):
 def test_a_folder_is_loaded_whole_or_not_at_all(db, read_in, tmp_path):
     header = "acc\tname\ttype\tn_seqs\tavg_len\tpct_identity\tin_pdb\n"
     files = {"pfam_families.tsv": header + "F1\tone\tDomain\t9\t\\N\t30\tt\n\n",
+             "annotations.tsv": "acc\ttaxon\tcluster\nF1\tArchaea\t\\N\n",
              "it's :a `b`/aln.txt": "ACD\r\nA-D\r\n\r\n",
              "it's :a `b`/coords.tsv": "1\tA\t0\t0\t0\n \n\n"}
     faults = [{"pfam_families.tsv": files["pfam_families.tsv"].replace("acc\tname", "name\tacc")},
@@ -225,6 +230,7 @@ def test_a_folder_is_loaded_whole_or_not_at_all(db, read_in, tmp_path):
         assert all(name in result.stderr for name in fault)
         assert (result.returncode, value(db, "SELECT count(*) FROM families")) == (
             (1, 0) if fault else (0, 1)), result.stderr
+    assert row(db, "SELECT taxon, cluster FROM population") == ("Archaea", "F1")
     assert row(db, "SELECT protein, sequences, neff FROM alignments") == ("it's :a `b`", 2, 1)
 
 
@@ -242,6 +248,10 @@ def test_long_computations_stop(db):
     for query in [
             """SELECT pdr_ranksum(x, y < 0.5), pdr_spearman(x, y),
                       contact_precision(x, 16 * y, 9, 999999) FROM t""",
+            "SELECT pdr_pearson(x, y, x < y), pdr_category_bias(left(y::text, 7), x, x < y) FROM t",
+            """SELECT count(*) FILTER (WHERE drawn)
+               FROM (SELECT pdr_match(x, left(y::text, 7), (SELECT pdr_fit(y) FROM t), 50000)
+                            OVER () AS drawn FROM t) s""",
             """SELECT msa_neff(s, 'weighted')
                FROM repeat('ACDEFGHIKL', 300) s, generate_series(1, 60000)""",
             """SELECT count(*) FILTER (WHERE drawn)
