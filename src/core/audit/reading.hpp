@@ -3,7 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "core/audit/number_layout.hpp"
 #include "core/audit/table.hpp"
+#include "core/audit/time_layout.hpp"
 
 namespace pdr {
 
@@ -23,11 +25,16 @@ class TextReading {
   [[nodiscard]] std::optional<double> parse(std::string_view text) const;
   [[nodiscard]] std::string print(double value) const;
 
-  void members(auto& archive) { archive(type_); }
+  void members(auto& archive) { archive(type_, skip_, numbers_, times_); }
   void check() const;
 
  private:
+  enum class Skip : std::uint8_t { no_values, ids, free_text, ambiguous_dates, kCount };
+
   ColumnType type_ = ColumnType::skipped;
+  Skip skip_ = Skip::no_values;  // why, if it is skipped
+  std::optional<NumberLayout> numbers_;
+  std::optional<TimeLayout> times_;
 };
 
 // Whether a text is blank, or a usual way to write that there is no value, such as "N/A".
