@@ -34,7 +34,7 @@ class CollapseCheck {
     std::uint64_t hash;
     double rounded;
 
-    auto operator<=>(const Value&) const = default;
+    auto operator<=>(const Value&) const = default;  // NOLINT(*-use-nullptr): a false alarm
   };
 
   Vector<Value> sample_;  // ascending
