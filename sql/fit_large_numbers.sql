@@ -11,10 +11,11 @@ CREATE TEMP TABLE calls (call) AS VALUES
   ('mpr_interval(x)'), ('mpr_interval(x, 0.9)'), ('pdr_rank(1) WITHIN GROUP (ORDER BY x)'),
   ('pdr_density(1) WITHIN GROUP (ORDER BY x)'), ('pdr_density(x) OVER ()'),
   ('pdr_rank(x) OVER ()'), ('pdr_flag(x) OVER ()'), ('pdr_rank_given(i, x) OVER ()'),
-  ('pdr_flag_given(x, i) OVER ()');
+  ('pdr_flag_given(x, i) OVER ()'), ('pdr_ranksum(x, i % 3 = 0)'),
+  ('pdr_match(x, (SELECT pdr_fit(x::float8) FROM s), 1) OVER ()');
 CREATE FUNCTION pg_temp.outcomes(x text) RETURNS text LANGUAGE sql AS $$
   SELECT string_agg(DISTINCT split_part(error_of(query), ' | ', 1), ', ') FROM (
-    SELECT format('SELECT %s FROM (SELECT i, %s AS x FROM large) s', call, x) FROM calls
+    SELECT format('WITH s AS (SELECT i, %s AS x FROM large) SELECT %s FROM s', x, call) FROM calls
     UNION ALL
     SELECT format('SELECT pdr_report(''large'', ''i'', %L)', x)
     UNION ALL

@@ -16,31 +16,51 @@ namespace {
 Field p_field(double log_p) { return float_field(math::exp(log_p)); }
 Field log10_p_field(double log_p) { return float_field(log_p / std::numbers::ln10); }
 
+struct RankSumState {
+  TwoSamples samples;
+  CollapseCheck collapse;
+
+  void write(ByteWriter& writer) {
+    samples.write(writer);
+    collapse.write(writer);
+  }
+
+  void merge(ByteReader& reader) {
+    samples.merge(reader);
+    collapse.merge(reader);
+  }
+};
+
 }  // namespace
 
 // (state, x, in_sample)
 PDR_FUNCTION(pdr_ranksum_add) {
   if (has_null_argument(fcinfo, 1)) return unchanged_state(fcinfo);
-  const double x = CallSite::of(fcinfo).value(1, PG_GETARG_DATUM(1));
-  const auto add = [&](TwoSamples& state) { state.side(PG_GETARG_BOOL(2)).add(x); };
-  auto* state = state_in<TwoSamples>(fcinfo);
-  if (state == nullptr || !state->side(PG_GETARG_BOOL(2)).has_room()) {
-    return changed_state<TwoSamples>(fcinfo, add);
+  const CallSite& site = CallSite::of(fcinfo);
+  const double x = site.value(1, PG_GETARG_DATUM(1));
+  auto* known = state_in<RankSumState>(fcinfo);
+  if (known != nullptr && !CollapseCheck::is_large(x) &&
+      known->samples.side(PG_GETARG_BOOL(2)).has_room()) {
+    known->samples.side(PG_GETARG_BOOL(2)).add(x);
+    PG_RETURN_POINTER(known);
   }
-  add(*state);
-  PG_RETURN_POINTER(state);
+  return changed_state<RankSumState>(fcinfo, [&](RankSumState& state) {
+    note_rounding(state.collapse, site.type_of(1), PG_GETARG_DATUM(1), x);
+    state.samples.side(PG_GETARG_BOOL(2)).add(x);
+  });
 }
 
-PDR_FUNCTION(pdr_ranksum_serialize) { return serialized<TwoSamples>(fcinfo); }
+PDR_FUNCTION(pdr_ranksum_serialize) { return serialized<RankSumState>(fcinfo); }
 
-PDR_FUNCTION(pdr_ranksum_combine) { return combined<TwoSamples>(fcinfo); }
+PDR_FUNCTION(pdr_ranksum_combine) { return combined<RankSumState>(fcinfo); }
 
 PDR_FUNCTION(pdr_ranksum_final) {
   Sample sample;
   Sample other;
-  changed_state<TwoSamples>(fcinfo, [&](TwoSamples& state) {
-    sample = state.sample(true);
-    other = state.sample(false);
+  changed_state<RankSumState>(fcinfo, [&](RankSumState& state) {
+    sample = state.samples.sample(true);
+    other = state.samples.sample(false);
+    state.collapse.check(sample.rows + other.rows);
   });
   if (sample.empty() && other.empty()) PG_RETURN_NULL();
   const auto median = [](const Sample& s) {

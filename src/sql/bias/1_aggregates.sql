@@ -19,7 +19,7 @@ COMMENT ON TYPE pdr_ranksum_result IS 'The result of pdr_ranksum';
 CREATE FUNCTION pdr_ranksum_final(internal) RETURNS pdr_ranksum_result
   AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 
--- for number in {float8} {real}
+-- for number in {float8} {real} {bigint} {numeric}
 CREATE FUNCTION pdr_ranksum_add(internal, x @number@, in_sample boolean) RETURNS internal
   AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE PARALLEL SAFE;
 CREATE AGGREGATE pdr_ranksum(x @number@, in_sample boolean) (

@@ -1,4 +1,4 @@
--- for number in {float8} {real}
+-- for number in {float8} {real} {bigint} {numeric}
 CREATE FUNCTION pdr_match(x @number@, target_model pdr_model, size bigint, seed bigint DEFAULT 0)
   RETURNS boolean
   AS 'MODULE_PATHNAME', 'pdr_match_window' LANGUAGE c WINDOW IMMUTABLE PARALLEL SAFE;
@@ -10,7 +10,9 @@ CREATE FUNCTION pdr_match(x @number@, cluster text, target_model pdr_model, size
   AS 'MODULE_PATHNAME', 'pdr_match_window' LANGUAGE c WINDOW IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION pdr_match(@number@, text, pdr_model, bigint, bigint)
   IS 'Whether this row is among those drawn to be distributed like a target, at most one from each cluster';
+-- end
 
+-- for number in {float8} {real}
 -- for rest in {} {, max_weight float8}
 CREATE FUNCTION pdr_match_weight(sample_model pdr_model, target_model pdr_model, x @number@@rest@)
   RETURNS float8 AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
