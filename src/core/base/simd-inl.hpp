@@ -13,6 +13,7 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
 #include <numbers>
 #include <span>
@@ -97,6 +98,20 @@ HWY_INLINE void store_within(Vec v, std::span<double> to, std::size_t i) {
   std::array<double, kMostLanes> all;
   store(v, all.data());
   for (std::size_t j = i; j < to.size(); ++j) to[j] = all[j - i];
+}
+
+// Calls finish(i, start(i)) for each vector of the indices from `first` up to `end`, in two passes
+// over each block. A processor overlaps the turns of two short loops far better than those of one
+// long loop, so `start` should do what comes before an exponential, and `finish` the rest.
+template <class Start, class Finish>
+HWY_INLINE void in_two_passes(std::size_t first, std::size_t end, Start start, Finish finish) {
+  constexpr std::size_t kBlock = 128;
+  HWY_ALIGN std::array<double, kBlock> started;
+  for (; first < end; first += kBlock) {
+    const std::size_t size = std::min(kBlock, end - first);
+    for (std::size_t i = 0; i < size; i += lanes()) store(start(first + i), &started[i]);
+    for (std::size_t i = 0; i < size; i += lanes()) finish(first + i, load(&started[i]));
+  }
 }
 
 // exp(x) for x from -infinity to a little over 0. It stops falling at exp(-600), short of the

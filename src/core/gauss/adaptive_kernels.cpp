@@ -13,17 +13,20 @@ namespace pdr::gauss::HWY_NAMESPACE {
 
 using namespace pdr::HWY_NAMESPACE;
 
-HWY_INLINE Vec kernel(Vec u) { return exp_down(hn::Mul(hn::Mul(u, splat(-0.5)), u)); }
+HWY_INLINE Vec exponent_at(Vec u) { return hn::Mul(hn::Mul(u, splat(-0.5)), u); }
 
 double sum_varying(Doubles x, Doubles w, Doubles h, double t, double widest) {
   Sum sum;
-  for (std::size_t i = 0; i < x.size(); i += lanes()) {
-    const Vec width = load_or(h, i, 1);
-    const Vec u = hn::Div(hn::Sub(load_or(x, i, t), splat(t)), width);
-    const Vec weight = hn::IfThenElseZero(hn::Lt(width, splat(widest)), load_or(w, i, 0));
-    sum.add(i, hn::Mul(kernel(u), weight));
-    poll_at(i + lanes() - 1);
-  }
+  in_two_passes(
+      0, x.size(),
+      [&](std::size_t i) HWY_ATTR {
+        return exponent_at(hn::Div(hn::Sub(load_or(x, i, t), splat(t)), load_or(h, i, 1)));
+      },
+      [&](std::size_t i, Vec exponent) HWY_ATTR {
+        const auto narrow = hn::Lt(load_or(h, i, 1), splat(widest));
+        sum.add(i, hn::Mul(exp_down(exponent), hn::IfThenElseZero(narrow, load_or(w, i, 0))));
+        poll_at(i + lanes() - 1);
+      });
   return sum.total();
 }
 
@@ -33,7 +36,7 @@ HWY_INLINE Series taylor_series(Doubles x, Doubles w, double t0, double h0) {
   for (std::size_t i = 0; i < x.size(); i += lanes()) {
     const Vec u = hn::Div(hn::Sub(load_or(x, i, t0), splat(t0)), splat(h0));
     Vec previous = splat(0);
-    Vec current = hn::Mul(kernel(u), load_or(w, i, 0));
+    Vec current = hn::Mul(exp_down(exponent_at(u)), load_or(w, i, 0));
     Vec order = splat(0);
     for (std::size_t m = 0; m < kTerms; ++m) {
       sums.add(m, i, current);

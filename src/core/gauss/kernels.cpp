@@ -72,10 +72,13 @@ double sum_directly(Doubles x, Doubles w, double h, double t, double shift) {
     if (start > 0) poll();
     const std::size_t end = std::min(x.size(), start + kChunk);
     Sum part;
-    for (std::size_t i = start; i < end; i += lanes()) {
-      const Vec k = exp_down(exponent(splat(t), load_or(x, i, x.back()), splat(h), splat(shift)));
-      part.add(i, hn::Mul(k, load_or(w, i, 0)));
-    }
+    in_two_passes(
+        start, end,
+        [&](std::size_t i) HWY_ATTR {
+          return exponent(splat(t), load_or(x, i, x.back()), splat(h), splat(shift));
+        },
+        [&](std::size_t i, Vec e)
+            HWY_ATTR { part.add(i, hn::Mul(exp_down(e), load_or(w, i, 0))); });
     sum += part.total();
   }
   return sum;
@@ -136,6 +139,7 @@ void translate(const Series& moments, const double* derivatives, Series& polynom
   }
 }
 
+// Horner's rule in t^2, whose chain of dependent steps is half as long as in t.
 void evaluate(const Series& coefficients, Doubles t, double h, Centre centre, double* sums) {
   const std::size_t step = lanes();
   const std::span<double> out(sums, t.size());
@@ -148,12 +152,13 @@ void evaluate(const Series& coefficients, Doubles t, double h, Centre centre, do
     Vec p1 = p0;
     Vec p2 = p0;
     Vec p3 = p0;
-    for (std::size_t k = kTerms; k-- > 0;) {
-      const Vec coefficient = splat(coefficients[k]);
-      p0 = mul_add(p0, t0, coefficient);
-      p1 = mul_add(p1, t1, coefficient);
-      p2 = mul_add(p2, t2, coefficient);
-      p3 = mul_add(p3, t3, coefficient);
+    for (std::size_t k = kTerms; k > 0; k -= 2) {
+      const double even = coefficients[k - 2];
+      const double odd = coefficients[k - 1];
+      p0 = mul_add(p0, hn::Mul(t0, t0), line(even, odd, t0));
+      p1 = mul_add(p1, hn::Mul(t1, t1), line(even, odd, t1));
+      p2 = mul_add(p2, hn::Mul(t2, t2), line(even, odd, t2));
+      p3 = mul_add(p3, hn::Mul(t3, t3), line(even, odd, t3));
     }
     store_within(p0, out, i);
     store_within(p1, out, i + step);

@@ -16,9 +16,10 @@ namespace pdr::gauss::HWY_NAMESPACE {
 
 using namespace pdr::HWY_NAMESPACE;
 
-HWY_INLINE Vec squared_distance(Vec x, double t, double h) {
-  const Vec u = hn::Div(hn::Sub(x, splat(t)), splat(h));
-  return hn::Mul(u, u);
+// u^2 from x[i] to each value of the vector at x[j], but at most `most`.
+HWY_INLINE Vec squared_distance(Doubles x, std::size_t j, std::size_t i, double h, double most) {
+  const Vec u = hn::Div(hn::Sub(load_or(x, j, x[i]), splat(x[i])), splat(h));
+  return hn::Min(hn::Mul(u, u), splat(most));
 }
 
 // Adds term q^k to sum k, as its i-th terms.
@@ -49,13 +50,15 @@ PairPowers pair_powers(Doubles x, Doubles w, double h, double reach) {
     for (std::size_t i = start; i < std::min(x.size(), start + kRowsAtOnce); ++i) {
       own += w[i] * w[i];
       while (end < x.size() && x[end] - x[i] <= distance) ++end;
-      for (std::size_t j = i + 1; j < end; j += lanes()) {
-        const Vec q = hn::Min(squared_distance(load_or(x, j, x[i]), x[i], h), splat(kFarthest));
-        const Vec kernel = exp_down(hn::Mul(q, splat(-0.25)));
-        const Vec term = hn::Mul(kernel, hn::Mul(weights_before(w, j, end), splat(2 * w[i])));
-        add_powers(term, q, j - (i + 1), wide);
-        add_powers(hn::Mul(term, kernel), q, j - (i + 1), narrow);
-      }
+      in_two_passes(
+          i + 1, end,
+          [&](std::size_t j) HWY_ATTR { return squared_distance(x, j, i, h, kFarthest); },
+          [&](std::size_t j, Vec q) HWY_ATTR {
+            const Vec kernel = exp_down(hn::Mul(q, splat(-0.25)));
+            const Vec term = hn::Mul(kernel, hn::Mul(weights_before(w, j, end), splat(2 * w[i])));
+            add_powers(term, q, j - (i + 1), wide);
+            add_powers(hn::Mul(term, kernel), q, j - (i + 1), narrow);
+          });
     }
     for (std::size_t k = 0; k < sums.wide.size(); ++k) {
       sums.narrow[k] += narrow.total(k) + (k == 0 ? own : 0);
@@ -71,18 +74,21 @@ HWY_INLINE double mean_square(Doubles x, Doubles w, double h, std::size_t i, std
                               std::size_t end, double nearest) {
   Sum weights;
   Sum squares;
-  for (std::size_t j = first; j < end; j += lanes()) {
-    const Vec q = hn::Min(squared_distance(load_or(x, j, x[i]), x[i], h), splat(nearest + 1000));
-    const Vec kernel = exp_down(hn::Min(hn::Mul(hn::Sub(splat(nearest), q), splat(0.5)), splat(0)));
-    Vec rows = weights_before(w, j, end);
-    if (i - j < lanes()) {
-      const auto own = hn::AndNot(hn::FirstN(Tag(), i - j), hn::FirstN(Tag(), i - j + 1));
-      rows = hn::IfThenElse(own, splat(w[i] - 1), rows);
-    }
-    const Vec weight = hn::Mul(kernel, rows);
-    weights.add(j - first, weight);
-    squares.add(j - first, hn::Mul(weight, q));
-  }
+  in_two_passes(
+      first, end,
+      [&](std::size_t j) HWY_ATTR { return squared_distance(x, j, i, h, nearest + 1000); },
+      [&](std::size_t j, Vec q) HWY_ATTR {
+        const Vec kernel =
+            exp_down(hn::Min(hn::Mul(hn::Sub(splat(nearest), q), splat(0.5)), splat(0)));
+        Vec rows = weights_before(w, j, end);
+        if (i - j < lanes()) {
+          const auto own = hn::AndNot(hn::FirstN(Tag(), i - j), hn::FirstN(Tag(), i - j + 1));
+          rows = hn::IfThenElse(own, splat(w[i] - 1), rows);
+        }
+        const Vec weight = hn::Mul(kernel, rows);
+        weights.add(j - first, weight);
+        squares.add(j - first, hn::Mul(weight, q));
+      });
   return squares.total() / weights.total();
 }
 

@@ -181,12 +181,15 @@ void evaluate(const Square& polynomial, Doubles xs, Doubles ys, double* values) 
 
 double sum_directly(const Cloud& cloud, double x, double y, double shift) {
   Sum sum;
-  for (std::size_t i = 0; i < cloud.x.size(); i += lanes()) {
-    const Vec u = hn::Sub(load_or(cloud.x, i, cloud.x.back()), splat(x));
-    const Vec v = hn::Sub(load_or(cloud.y, i, cloud.y.back()), splat(y));
-    const Vec kernel = exp_down(line(shift, -0.5, mul_add(u, u, hn::Mul(v, v))));
-    sum.add(i, hn::Mul(kernel, load_or(cloud.w, i, 0)));
-  }
+  in_two_passes(
+      0, cloud.x.size(),
+      [&](std::size_t i) HWY_ATTR {
+        const Vec u = hn::Sub(load_or(cloud.x, i, cloud.x.back()), splat(x));
+        const Vec v = hn::Sub(load_or(cloud.y, i, cloud.y.back()), splat(y));
+        return line(shift, -0.5, mul_add(u, u, hn::Mul(v, v)));
+      },
+      [&](std::size_t i, Vec exponent)
+          HWY_ATTR { sum.add(i, hn::Mul(exp_down(exponent), load_or(cloud.w, i, 0))); });
   return sum.total();
 }
 
