@@ -26,10 +26,7 @@ Fit::Fit(const Sample& sample, const Options& options)
   if (empty()) return;
   if (options.scale == Scale::log) {
     logs_.resize(sample_.size());
-    for (std::size_t i = 0; i < logs_.size(); ++i) {
-      logs_[i] = position_of(sample_.values[i]);
-      poll_at(i);
-    }
+    math::log(sample_.values, logs_);
   }
   const Sample on_axis{positions(), sample_.counts, sample_.rows};
   if (options.period) {

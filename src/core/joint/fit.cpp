@@ -37,10 +37,7 @@ Points within_one_turn(Points points, const std::optional<Circle>& x,
 
 Vector<double> logs_of(Doubles values, const Options& options) {
   Vector<double> logs(options.scale == Scale::log ? values.size() : 0);
-  for (std::size_t i = 0; i < logs.size(); ++i) {
-    logs[i] = math::log(values[i]);
-    poll_at(i);
-  }
+  math::log(values.first(logs.size()), logs);
   return logs;
 }
 
