@@ -59,7 +59,7 @@ Sample BalloonSum::sources(double low, double high, double h) {
   }
 
   if (levels_.empty()) build_tree();
-  // In GCC 12, insert() and ranges::copy() would copy these number by number.
+  // In GCC 12, insert() and ranges::copy() would copy the values one at a time.
   std::size_t used = 0;
   const auto gather = [&](const auto& values, const auto& weights) {
     if (gathered_.values.size() < used + kLeaf) {
@@ -72,7 +72,7 @@ Sample BalloonSum::sources(double low, double high, double h) {
   };
   while (first < end) {
     const std::size_t leaf = first / kLeaf;
-    std::size_t narrow = 0;  // how many of the nodes over this leaf are
+    std::size_t narrow = 0;  // the number of nodes over this leaf that are no wider than h
     while (narrow < levels_.size() && levels_[narrow][leaf >> narrow].width <= h) ++narrow;
     if (narrow == 0) {
       const std::size_t size = std::min(end, (leaf + 1) * kLeaf) - first;

@@ -1,4 +1,4 @@
-// The inner loops of the Gauss sums, compiled for each SIMD target and chosen at run time.
+// The inner loops of GaussSum (sum.hpp), compiled for each SIMD target and chosen at run time.
 // Throughout, a source at x with weight w adds w exp(-u^2 / 2) at t, where u = (t - x) / h.
 #pragma once
 
@@ -22,10 +22,10 @@ struct Centre {
   double low;
 };
 
-// For each of at most kMostForPairs sources, the sum over all the others.
+// For each of at most kMostForPairs sources, the sum at that source over all the other sources.
 void sum_pairs(Doubles x, Doubles w, double h, double* sums);
 
-// The sum at t, times exp(shift).
+// The sum at t over all the sources, times exp(shift).
 double sum_directly(Doubles x, Doubles w, double h, double t, double shift);
 
 // Taylor moments of the sources in one cell.

@@ -20,15 +20,17 @@ struct Kernels {
   }
 };
 
-// The sum of w exp(-u^2 / 2) over such kernels.
+// The sum of w exp(-u^2 / 2) over kernels that each have their own bandwidth.
 //
-// The axis is halved into panels. A kernel that is wider than a panel becomes part of that panel's
-// polynomial, so only a few narrow ones nearby are left to sum at each target.
+// The axis is halved into panels. A kernel that is wider than a panel is smooth there, so it joins
+// that panel's interpolating polynomial, which the panel's halves inherit. Only a few narrow
+// kernels nearby are left to sum at each target. This is the downward pass of a multipole method by
+// Chebyshev interpolation (Fong and Darve 2009, "The black-box fast multipole method").
 class MixtureSum {
  public:
   // The kernels are roughly in order of position, and may be left out beyond `reach` bandwidths.
   // The targets are sorted and not empty, must outlive this object, and their range must not
-  // overflow. The panels end at some of them.
+  // overflow. Each panel ends at a target.
   MixtureSum(Kernels kernels, Doubles targets, double reach);
 
   [[nodiscard]] Vector<double> at_targets() const;
@@ -61,10 +63,10 @@ class MixtureSum {
   Kernels kernels_;
   Doubles targets_;
   double reach_;
-  Vector<Panel> panels_;  // none where the kernels are few
+  Vector<Panel> panels_;  // empty if the kernels are few
   Vector<double> ends_;   // each panel's highest target
-  Direct below_;          // for values outside the panels
-  Direct above_;
+  Direct below_;          // the kernels that reach below the lowest panel
+  Direct above_;          // the kernels that reach above the highest panel
 };
 
 }  // namespace pdr

@@ -1,5 +1,7 @@
 // Polynomial interpolation on an interval, at Chebyshev points. A Gaussian kernel whose bandwidth
 // is at least the interval's width is such a polynomial to about fourteen digits of its peak.
+// The polynomial is kept in Lagrange's form (Berrut and Trefethen 2004, "Barycentric Lagrange
+// interpolation").
 #pragma once
 
 #include <array>
@@ -15,7 +17,7 @@ class Stencil {
   static constexpr std::size_t kPoints = 16;
   using Values = std::array<double, kPoints>;
 
-  // The interval's width must not overflow. One of only a few doubles is widened.
+  // The interval's width must not overflow. An interval of only a few doubles is widened.
   Stencil(double low, double high);
 
   [[nodiscard]] const Values& points() const { return points_; }
@@ -31,9 +33,9 @@ class Stencil {
   double centre_;
   double radius_;
   Values points_;
-  // Of the points as they were rounded, which far from zero is not where they were meant to be.
-  Values offsets_;  // in radii
-  Values scales_;   // of Lagrange's basis
+  // Both follow the points as they were rounded, which far from zero differ from Chebyshev's.
+  Values offsets_;  // of the points from the centre, in radii
+  Values scales_;   // the factor that makes each of Lagrange's basis polynomials 1 at its point
 };
 
 }  // namespace pdr

@@ -12,12 +12,12 @@ namespace {
 
 // Building a cell's polynomial takes about as long as this many direct terms.
 constexpr std::size_t kPolynomialCost = 512;
-// A polynomial is kept for at() if that adds only a few bytes for each value in its cell.
+// A cell with this many values keeps its polynomial for at(), at a few bytes for each value.
 constexpr std::size_t kFewestToKeep = 64;
 
 }  // namespace
 
-// The moments of the cells around the current one, so that a sweep computes each once.
+// The moments of the cells around the current one, so that a sweep computes each cell's once.
 class GaussSum::MomentCache {
  public:
   struct Entry {
@@ -91,7 +91,7 @@ Vector<double> GaussSum::over_others() {
 
   const double distance = reach_ * h_;
   MomentCache cache;
-  std::size_t margin = 0;  // no later cell reaches below this
+  std::size_t margin = 0;  // no later cell reaches a value below this index
   std::size_t low = 0;
   std::size_t high = 0;
   for (std::size_t first = 0, end = 0; first < x.size(); first = end) {
@@ -122,7 +122,7 @@ double GaussSum::at(double t) {
   const std::optional<Cell> cell = cell_of(t);
   auto known = cell ? polynomials_.find(*cell) : polynomials_.end();
   if (known == polynomials_.end()) {
-    // Decided by the cell and not by t, so that earlier calls never change an answer.
+    // The method depends on the cell and not on t, so that earlier calls never change an answer.
     const Sample sources = near(cell ? centre_of(*cell).high : t, (reach_ + 0.5) * h_);
     if (!cell || sources.size() <= gauss::kMostForPairs) {
       return gauss::sum_directly(sources.values, sources.counts, h_, t, 0);

@@ -14,17 +14,22 @@ namespace pdr {
 // Sums of exp(-u^2 / 2) over a sample, u being the distance in bandwidths, in linear time and to
 // about twelve digits of max(sum, 1).
 //
-// This is a fast Gauss transform on cells one bandwidth wide. Only occupied cells are visited, so
-// a long tail costs no more than its rows, and sparse stretches are summed directly.
+// This is the fast Gauss transform (Greengard and Strain 1991) on cells one bandwidth wide:
+// 1. The values in each cell are reduced to a few moments about the cell's centre.
+// 2. The moments of the cells within reach are translated into one Taylor polynomial for a cell.
+// 3. That polynomial gives the sum at every target in the cell.
+// Only occupied cells are visited, so a long tail costs no more than its rows. Sparse stretches and
+// small samples are summed directly.
 class GaussSum {
  public:
-  // The sample's values may repeat. It must outlive this object; h is positive and below 1e300.
+  // The sample's values may repeat. The sample must outlive this object, and the bandwidth h
+  // must be positive and below 1e300.
   GaussSum(const Sample& sample, double h);
 
   // At each of the sample's values, the sum over all rows but one of that value's own.
   Vector<double> over_others();
 
-  // The sum over all rows. After the first call nearby, its time does not depend on their number.
+  // The sum at t over all rows. After the first call in t's cell, a call takes constant time.
   double at(double t);
 
   // The values within `distance` of t.

@@ -22,6 +22,7 @@ constexpr std::size_t kChunk = 64;
 using Bases = std::array<std::array<double, kChunk>, kTerms>;
 
 // Terms of total degree 20 and more are below the error of the series, and are mostly left out.
+// This is the number of y terms that are kept beside the x terms from the i-th on.
 constexpr std::size_t terms_beside(std::size_t i) { return std::min(kTerms, 20 - i); }
 
 // Adds v times each of four factors to that factor's sum. Two such calls keep the processor's

@@ -1,5 +1,10 @@
 // Chebyshev series on [-1, 1] and on its square, and the inner loops of the joint sums. The loops
 // are compiled for each SIMD target and chosen at run time.
+//
+// Within a cell a Gaussian kernel is very nearly a short Chebyshev series in each coordinate. So
+// moments() reduces a cell's points to a matrix, products of matrices carry the moments to the
+// cells nearby, and evaluate() reads the sum at each point (Fong and Darve 2009, "The black-box
+// fast multipole method").
 #pragma once
 
 #include <array>
@@ -9,7 +14,7 @@
 
 namespace pdr::chebyshev {
 
-// On a cell two bandwidths wide, these give a Gaussian kernel to 1e-11 of its peak.
+// On a cell two bandwidths wide, this many terms give a Gaussian kernel to 1e-11 of its peak.
 constexpr std::size_t kTerms = 16;
 
 using Series = std::array<double, kTerms>;
@@ -37,8 +42,8 @@ inline double dot(const Series& a, const Series& b) {
   return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
-// The places at which a series is fitted, and the matrix that turns a row of values there into it.
-// The second half of them mirrors the first.
+// The nodes at which a series is fitted, and the matrix that turns a row of values at the nodes
+// into the series. The second half of the nodes mirrors the first.
 const Series& nodes();
 const Square& from_nodes();
 
@@ -58,6 +63,7 @@ struct Cloud {
 // The weighted sums of T_i(x) T_j(y).
 Square moments(const Cloud& cloud);
 
+// The polynomial's value at each point (x[i], y[i]).
 void evaluate(const Square& polynomial, Doubles x, Doubles y, double* values);
 
 // The weighted sum of exp(shift - d^2 / 2), d being each point's distance from (x, y).
