@@ -135,10 +135,11 @@ HWY_INLINE Vec exp_down(Vec x) {
   const Vec r = hn::Sub(y, hn::Sub(shifted, splat(0x1.8p52)));
   const Vec r2 = hn::Mul(r, r);
   const Vec r4 = hn::Mul(r2, r2);
-  const Vec low = mul_add(r2, line(c[2], c[3], r), line(c[0], c[1], r));
+  const Vec low = mul_add(r2, line(c[2], c[3], r), hn::Mul(splat(c[1]), r));
   const Vec middle = mul_add(r2, line(c[6], c[7], r), line(c[4], c[5], r));
   const Vec high = mul_add(r2, splat(c[10]), line(c[8], c[9], r));
-  const Vec power = mul_add(r4, mul_add(r4, high, middle), low);
+  // The constant comes last, so that only one rounding is as large as the result's.
+  const Vec power = hn::Add(splat(c[0]), mul_add(r4, mul_add(r4, high, middle), low));
   const hn::RebindToUnsigned<Tag> bits;
   return hn::BitCast(
       Tag(), hn::Add(hn::BitCast(bits, power), hn::ShiftLeft<52>(hn::BitCast(bits, shifted))));
