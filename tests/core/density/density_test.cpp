@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/base/error.hpp"
+#include "core/base/math.hpp"
 #include "core/gauss/sum.hpp"
 #include "core/support.hpp"
 
@@ -102,13 +103,13 @@ TEST(GaussSum, IsExactForLoneValuesBesideTheHeaviestSpike) {
 TEST(Density, OnTheLogScaleIsThatOfTheLogarithms) {
   const Values rows = draw("lognormal", 1000, 4);
   Values logs;
-  for (const double x : rows) logs.push_back(std::log(x));
+  for (const double x : rows) logs.push_back(math::log(x));
   Fitted on_log(rows + Values{0, -1}, parse_options("scale=log"));
   Fitted of_logs(logs);
   EXPECT_EQ(on_log.fit.bandwidth(), of_logs.fit.bandwidth());
   for (const double x : {rows[0], rows[1], 3.0}) {
-    EXPECT_EQ(on_log.fit.density(x), of_logs.fit.density(std::log(x)));
-    EXPECT_EQ(on_log.fit.rank(x), of_logs.fit.rank(std::log(x)));
+    EXPECT_EQ(on_log.fit.density(x), of_logs.fit.density(math::log(x)));
+    EXPECT_EQ(on_log.fit.rank(x), of_logs.fit.rank(math::log(x)));
   }
   EXPECT_EQ(on_log.fit.sample().invalid, 2);
   EXPECT_EQ(on_log.fit.density(0), 0);
