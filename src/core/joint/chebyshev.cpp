@@ -194,46 +194,6 @@ double sum_directly(const Cloud& cloud, double x, double y, double shift) {
   return sum.total();
 }
 
-// The kernels at opposite nodes have a product that is simple, so one exponential serves both.
-void accumulate_kernels(Doubles at, Doubles w, double r, const Series& budget, Series* totals,
-                        double* shares) {
-  constexpr std::size_t kHalf = kTerms / 2;
-  std::array<double, kHalf> places;
-  std::array<double, kHalf> node_factors;
-  Series inverse;
-  for (std::size_t k = 0; k < kHalf; ++k) places[k] = r * nodes()[k];
-  for (std::size_t k = 0; k < kTerms; ++k) inverse[k] = 1 / budget[k];
-  for (std::size_t k = 0; k < kHalf; k += lanes()) {
-    store(exp_down(hn::Neg(hn::Mul(load(&places[k]), load(&places[k])))), &node_factors[k]);
-  }
-  for (std::size_t i = 0; i < at.size(); i += lanes()) {
-    const Vec a = load_or(at, i, 0);
-    store_within(hn::Mul(exp_down(hn::Neg(hn::Mul(a, a))), load_or(w, i, 0)), {shares, at.size()},
-                 i);
-  }
-  for (std::size_t i = 0; i < at.size(); ++i) {
-#pragma GCC unroll 2
-    for (std::size_t k = 0; k < kHalf; k += lanes()) {
-      const Vec u = hn::Sub(load(&places[k]), splat(at[i]));
-      store(exp_down(hn::Mul(hn::Mul(u, splat(-0.5)), u)), &totals[i + 1][k]);
-    }
-  }
-  for (std::size_t i = 0; i < at.size(); ++i) {
-    Vec share = splat(0);
-#pragma GCC unroll 2
-    for (std::size_t k = 0; k < kHalf; k += lanes()) {
-      const Vec kernel = load(&totals[i + 1][k]);
-      const Vec term = hn::Mul(kernel, splat(w[i]));
-      const Vec opposite = hn::Div(hn::Mul(load(&node_factors[k]), splat(shares[i])), kernel);
-      store(hn::Add(load(&totals[i][k]), term), &totals[i + 1][k]);
-      store(hn::Add(load(&totals[i][k + kHalf]), opposite), &totals[i + 1][k + kHalf]);
-      share = hn::Max(share, hn::Max(hn::Mul(term, load(&inverse[k])),
-                                     hn::Mul(opposite, load(&inverse[k + kHalf]))));
-    }
-    shares[i] = hn::GetLane(hn::MaxOfLanes(Tag(), share));
-  }
-}
-
 }  // namespace pdr::chebyshev::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -269,7 +229,6 @@ HWY_EXPORT(add_transposed_product);
 HWY_EXPORT(moments);
 HWY_EXPORT(evaluate);
 HWY_EXPORT(sum_directly);
-HWY_EXPORT(accumulate_kernels);
 
 void add_product(const Series* a, std::size_t rows, const Square& b, Series* c) {
   HWY_DYNAMIC_DISPATCH(add_product)(a, rows, b, c);
@@ -287,11 +246,6 @@ void evaluate(const Square& polynomial, Doubles x, Doubles y, double* values) {
 
 double sum_directly(const Cloud& cloud, double x, double y, double shift) {
   return HWY_DYNAMIC_DISPATCH(sum_directly)(cloud, x, y, shift);
-}
-
-void accumulate_kernels(Doubles at, Doubles w, double r, const Series& budget, Series* totals,
-                        double* shares) {
-  HWY_DYNAMIC_DISPATCH(accumulate_kernels)(at, w, r, budget, totals, shares);
 }
 
 }  // namespace pdr::chebyshev

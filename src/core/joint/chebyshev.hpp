@@ -69,9 +69,4 @@ void evaluate(const Square& polynomial, Doubles x, Doubles y, double* values);
 // The weighted sum of exp(shift - d^2 / 2), d being each point's distance from (x, y).
 double sum_directly(const Cloud& cloud, double x, double y, double shift = 0);
 
-// Adds w[i] exp(-(r node - at[i])^2 / 2) at each node to a running total, which starts as
-// totals[0] and is left in totals[i + 1]. shares[i] gets the largest of those terms over `budget`.
-void accumulate_kernels(Doubles at, Doubles w, double r, const Series& budget, Series* totals,
-                        double* shares);
-
 }  // namespace pdr::chebyshev
