@@ -29,6 +29,7 @@ LITERALS = {
     "real": ["NaN", "-Infinity", "3.4e38", "1e-45", "0", "0.05", "1"],
     "integer": ["-2147483648", "-1", "0", "1", "2", "40", "2147483647"],
     "bigint": ["-9223372036854775808", "-1", "0", "1", "5", "999999999999", "9223372036854775807"],
+    "numeric": [*NUMBERS, "1e999", "-1e-999", "9007199254740993.5"],
     "boolean": ["true", "false"],
     "text": ["", " ", "x", "id", "w", "warn", "error", "weighted",
              "AC-D", "<a>'\"\\%s", "é" * 5000],
@@ -83,7 +84,7 @@ class Arguments:
 
     def per_row(self, kind, first):
         columns = {"double precision": "x" if first else "y", "point": "point(x, y)",
-                   "text": "x::text", "boolean": "id % 3 = 0"}
+                   "text": "x::text", "boolean": "id % 3 = 0", "numeric": "x::numeric"}
         if kind in columns and self.random.random() < (0.9 if first else 0.3):
             return columns[kind]
         return self.constant(kind)
