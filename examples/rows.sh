@@ -9,10 +9,10 @@ rows_of() {
     echo "$0: $1 is missing or cannot be read" >&2
     return 1
   }
-  last=$(LC_ALL=C awk '/[^ \t\r]/ { last = NR } END { print last + 0 }' <"$1")
-  [[ $last -gt ${2:-0} ]] || {
+  [[ $(LC_ALL=C tr '\r' '\n' <"$1" | LC_ALL=C grep -ac '[^[:blank:]]') -gt ${2:-0} ]] || {
     echo "$0: $1 is empty: it has no rows" >&2
     return 1
   }
+  last=$(LC_ALL=C awk '/[^ \t\r]/ { last = NR } END { print last }' <"$1")
   head -n "$last" <"$1"
 }
