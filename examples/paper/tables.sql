@@ -9,7 +9,7 @@ SELECT item AS name, pdr_fit(value) AS model FROM measurements GROUP BY item
 UNION ALL
 SELECT name, (SELECT pdr_fit(value, options) FROM sample)
 FROM (SELECT quantity, pdr_options(bandwidth => value) FROM published WHERE file = 'bandwidths'
-      UNION ALL VALUES ('h.knn', pdr_options(adaptive => 'knn')),
+      UNION ALL VALUES ('h.knn', pdr_options(adaptive => 'knn_undamped')),
                        ('h.var', pdr_options(adaptive => 'variable_unscaled'))) e (name, options);
 
 CREATE TABLE densities AS

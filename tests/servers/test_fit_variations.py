@@ -7,7 +7,7 @@ from support import check_cancels, data_folder, peak_growth, published, row, val
 
 FOLDER = "Compute_different_bandwidth"
 ITEM = "wwpdf_overall.WilsonBestimate"
-ESTIMATORS = {"iqr": "", "knn": "adaptive=knn", "var": "adaptive=variable_unscaled"}
+ESTIMATORS = {"iqr": "", "knn": "adaptive=knn_undamped", "var": "adaptive=variable_unscaled"}
 
 # The criteria's exact optima. The paper's own values come from a coarser search.
 OPTIMA = {"ucv": 1.367630, "bcv": 1.726373, "mcv": 1.959882, "ccv": 1.568662, "tcv": 1.575746,

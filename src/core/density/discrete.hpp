@@ -16,6 +16,9 @@ class Discrete final : public Estimator {
   [[nodiscard]] double density_of(std::size_t i) const override {
     return sample_.counts[i] / sample_.rows;
   }
+  [[nodiscard]] double density_for(double score) const override {
+    return (score + 1) / sample_.rows;
+  }
   double score_at(double /*x*/) override { return 0; }
   double density_at(double /*x*/) override { return 0; }
   [[nodiscard]] double ceiling_before(std::size_t /*i*/) const override { return 0; }

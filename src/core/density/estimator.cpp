@@ -19,6 +19,7 @@ class PointMass final : public Estimator {
 
   [[nodiscard]] Doubles scores() const override { return scores_; }
   [[nodiscard]] double density_of(std::size_t /*i*/) const override { return kInfinity; }
+  [[nodiscard]] double density_for(double /*score*/) const override { return kInfinity; }
   double score_at(double x) override { return x == value_ ? scores_[0] : -1; }
   double density_at(double x) override { return x == value_ ? kInfinity : 0; }
 
@@ -35,7 +36,9 @@ std::unique_ptr<Estimator> make_estimator(const Sample& sample, double bandwidth
   if (options.discrete) return std::make_unique<Discrete>(sample);
   if (bandwidth == 0) return std::make_unique<PointMass>(sample);
   if (options.kernel == Kernel::uniform) return std::make_unique<Uniform>(sample, bandwidth);
-  if (options.adaptive == Adaptive::knn) return std::make_unique<Knn>(sample, options.k);
+  if (options.is_knn()) {
+    return std::make_unique<Knn>(sample, options.k, options.adaptive == Adaptive::knn);
+  }
   if (options.adaptive != Adaptive::none) {
     return std::make_unique<Variable>(sample, bandwidth, options.adaptive == Adaptive::variable);
   }

@@ -19,8 +19,9 @@ constexpr double kRoughness = std::numbers::inv_sqrtpi / 2;
 // A density estimate over a sample whose values are on the options' scale.
 //
 // Ranks come from scores, not from densities. A fitted value's score rises with its density but
-// compares fairly with the score of a new value, which has no kernel of its own in the sum. Two
-// scores are tied within 1e-10 (1 + max(score, 0)).
+// compares fairly with the score of a new value, which has no kernel of its own in the sum. A
+// remote value of a few rows scores as remote (see copies.hpp). Two scores are tied within 1e-10 (1
+// + max(score, 0)).
 class Estimator : public OnHost {
  public:
   struct Bracket {
@@ -33,11 +34,14 @@ class Estimator : public OnHost {
   Estimator& operator=(const Estimator&) = delete;
   virtual ~Estimator() = default;
 
-  // Of the sample's values.
+  // The scores and densities of the sample's values.
   [[nodiscard]] virtual Doubles scores() const = 0;
   [[nodiscard]] virtual double density_of(std::size_t i) const = 0;
 
-  // Of a value that is not in the sample.
+  // The least density that a row with this score can have.
+  [[nodiscard]] virtual double density_for(double score) const = 0;
+
+  // The score and density of a value that is not in the sample.
   virtual double score_at(double x) = 0;
   virtual double density_at(double x) = 0;
 
@@ -51,15 +55,15 @@ class Estimator : public OnHost {
   virtual std::optional<double> bandwidth_at(double /*x*/) { return std::nullopt; }
 
   // The first i in [first, last) for which a new value between values i and i + 1 might score no
-  // more than this, or be less dense than a fitted row with this score; or else `last`. It only
-  // saves work, so the answer `first` is always right.
+  // more than `score`, or be less dense than density_for(score); or else `last`. It only saves
+  // work, so the answer `first` is always right.
   [[nodiscard]] virtual std::size_t first_doubtful_gap(std::size_t first, std::size_t /*last*/,
                                                        double /*score*/) const {
     return first;
   }
 
-  // No new value between values i - 1 and i scores more than this. With i = 0 or the sample's
-  // size, that is every value beyond an end. It too only saves work.
+  // No new value between values i - 1 and i scores more than this ceiling. With i = 0 or the
+  // sample's size, it covers every value beyond an end. It only saves work, so infinity is right.
   [[nodiscard]] virtual double ceiling_before(std::size_t /*i*/) const { return HUGE_VAL; }
 
   // Bounds on the scores of the new values from a to b, between which no fitted value lies.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 
 #include "core/base/math.hpp"
@@ -11,7 +10,7 @@
 namespace pdr {
 namespace {
 
-// Below this, a fast sum has too few digits left to order values by.
+// Below this size, a fast sum has too few digits left to order values by.
 constexpr double kIsolated = 1e-3;
 // Beyond this many bandwidths, the nearest row alone fixes the first ten digits of ln S.
 constexpr double kRemote = 1e7;
@@ -29,8 +28,9 @@ double ceiling_over(double g, double one_end, double other_end) {
 
 }  // namespace
 
-Gaussian::Gaussian(const Sample& sample, double bandwidth)
-    : bandwidth_(bandwidth),
+Gaussian::Gaussian(const Sample& sample, double bandwidth, double group_rows)
+    : group_rows_(group_rows),
+      bandwidth_(bandwidth),
       unit_(bandwidth < 1e290 ? 1 : 0x1p-64),
       h_(bandwidth * unit_),
       rescaled_(sample, unit_),
@@ -38,8 +38,11 @@ Gaussian::Gaussian(const Sample& sample, double bandwidth)
       sum_(sample_, h_),
       scores_(sum_.over_others()) {
   for (std::size_t i = 0; i < scores_.size(); ++i) {
-    if (scores_[i] < kIsolated) scores_[i] = isolated_score(sample_.values[i], i, i + 1);
     poll_at(i);
+    if (scores_[i] >= kMostFew) continue;
+    const double copies = few_copies(i);
+    scores_[i] = score_with_copies(scores_[i] - copies, copies);
+    if (scores_[i] < kIsolated) scores_[i] = isolated_score(sample_.values[i], i, i + 1, copies);
   }
 }
 
@@ -48,6 +51,8 @@ double Gaussian::density_from(double sum) const {
 }
 
 double Gaussian::density_of(std::size_t i) const { return density_from(sum_of(i)); }
+
+double Gaussian::density_for(double score) const { return density_from(1 + sum_from_score(score)); }
 
 double Gaussian::density_at(double x) {
   const double sum = sum_at(x);
@@ -58,24 +63,15 @@ double Gaussian::score_at(double x) {
   const double t = x * unit_;
   if (const double sum = sum_.at(t); sum >= kIsolated) return sum;
   const std::size_t below = count_below(sample_.values, t);
-  return isolated_score(t, below, below);
+  return isolated_score(t, below, below, 0);
 }
 
 Estimator::Bracket Gaussian::bracket_at(double x) {
   const double t = x * unit_;
   if (const double sum = sum_.at(t); sum >= kIsolated) return {sum, sum};
   const std::size_t below = count_below(sample_.values, t);
-  const double gap = half_gap(t, below, below);
+  const double gap = half_gap_around(sample_.values, t, below, below);
   return {score_from(gap, 1), score_from(gap, sample_.rows)};
-}
-
-// Half the distance to the nearest row, since the whole may overflow.
-double Gaussian::half_gap(double t, std::size_t below, std::size_t above) const {
-  const Doubles x = sample_.values;
-  double half = std::numeric_limits<double>::max();
-  if (below > 0) half = t / 2 - x[below - 1] / 2;
-  if (above < x.size()) half = std::min(half, x[above] / 2 - t / 2);
-  return half;
 }
 
 // `relative_sum` is S over the kernel of the nearest row.
@@ -85,8 +81,9 @@ double Gaussian::score_from(double half_gap, double relative_sum) const {
   return -math::log(std::max(u * u / 2 - math::log(relative_sum), -math::log(kIsolated)));
 }
 
-double Gaussian::isolated_score(double t, std::size_t below, std::size_t above) const {
-  const double gap = half_gap(t, below, above);
+double Gaussian::isolated_score(double t, std::size_t below, std::size_t above,
+                                double copies) const {
+  const double gap = half_gap_around(sample_.values, t, below, above);
   const double u = gap / h_ * 2;
   if (u > kRemote) return score_from(gap, 1);
 
@@ -97,7 +94,8 @@ double Gaussian::isolated_score(double t, std::size_t below, std::size_t above) 
     return gauss::sum_directly(sample_.values.subspan(from, to - from),
                                sample_.counts.subspan(from, to - from), h_, t, u * u / 2);
   };
-  return score_from(gap, std::max(1.0, sum(first, below) + sum(above, first + near.size())));
+  const double others = std::max(1.0, sum(first, below) + sum(above, first + near.size()));
+  return score_from(gap, (1 + copies) * others);
 }
 
 std::size_t first_sagging_gap(Doubles values, Doubles sums, double h, double kernels,
@@ -116,7 +114,9 @@ std::size_t Gaussian::first_doubtful_gap(std::size_t first, std::size_t last, do
 }
 
 double Gaussian::ceiling_before(std::size_t i) const {
-  const auto at_most = [&](std::size_t j) { return 1 + std::max(scores_[j], kIsolated); };
+  const auto at_most = [&](std::size_t j) {
+    return std::max(scores_[j], kIsolated) + 1 + (scores_[j] < kMostFew ? few_copies(j) : 0);
+  };
   if (i == 0 || i == scores_.size()) return ceiling_over(0, at_most(i == 0 ? 0 : i - 1), 0);
   const double g = (sample_.values[i] - sample_.values[i - 1]) / h_;
   return ceiling_over(g, at_most(i - 1), at_most(i));

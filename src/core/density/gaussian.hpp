@@ -1,23 +1,33 @@
 #pragma once
 
 #include "core/base/math.hpp"
+#include "core/density/copies.hpp"
 #include "core/density/estimator.hpp"
 #include "core/density/rescaled.hpp"
 #include "core/gauss/sum.hpp"
 
 namespace pdr {
 
-// The Gaussian kernel with one bandwidth.
+// The sum that a Gaussian score stands for.
+inline double sum_from_score(double score) {
+  return score >= 0 ? score : math::exp(-math::exp(-score));
+}
+
+// The Gaussian kernel with one bandwidth: the estimate of Shao et al. 2018.
 //
 // A score is the sum S of exp(-u^2 / 2) over the other rows. An isolated value's S vanishes beside
 // its own kernel, and further out it underflows, so there the score is -ln(-ln S). That is
 // negative, keeps the order, and is finite at any distance.
 class Gaussian final : public Estimator {
  public:
-  Gaussian(const Sample& sample, double bandwidth);
+  Gaussian(const Sample& sample, double bandwidth) : Gaussian(sample, bandwidth, sample.rows) {}
+
+  // For a sample that holds a group's rows more than once, as the turns of a circle do.
+  Gaussian(const Sample& sample, double bandwidth, double group_rows);
 
   [[nodiscard]] Doubles scores() const override { return scores_; }
   [[nodiscard]] double density_of(std::size_t i) const override;
+  [[nodiscard]] double density_for(double score) const override;
   double score_at(double x) override;
   double density_at(double x) override;
   Bracket bracket_at(double x) override;
@@ -28,18 +38,25 @@ class Gaussian final : public Estimator {
 
   // The sum of exp(-u^2 / 2) over all rows, at one of the sample's values and anywhere.
   [[nodiscard]] double sum_of(std::size_t i) const {
-    return 1 + (scores_[i] >= 0 ? scores_[i] : math::exp(-math::exp(-scores_[i])));
+    if (scores_[i] >= kMostFew) return 1 + scores_[i];
+    return 1 + sum_with_copies(sum_from_score(scores_[i]), few_copies(i));
   }
   double sum_at(double x) { return sum_.at(x * unit_); }
 
  private:
   [[nodiscard]] double density_from(double sum) const;
 
-  // Both look at the values below `below` and those from `above` on.
-  [[nodiscard]] double half_gap(double t, std::size_t below, std::size_t above) const;
-  [[nodiscard]] double isolated_score(double t, std::size_t below, std::size_t above) const;
+  // The other rows of value i, if they are few, or else 0.
+  [[nodiscard]] double few_copies(std::size_t i) const {
+    return are_few(sample_.counts[i], group_rows_) ? sample_.counts[i] - 1 : 0;
+  }
+
+  // From the values before index `below` and those from index `above` on.
+  [[nodiscard]] double isolated_score(double t, std::size_t below, std::size_t above,
+                                      double copies) const;
   [[nodiscard]] double score_from(double half_gap, double relative_sum) const;
 
+  double group_rows_;
   double bandwidth_;
   double unit_;  // 1, unless the bandwidth is so wide that distances within its reach overflow
   double h_;

@@ -13,10 +13,11 @@ constexpr double kError = 1e-7;          // more than that of any score
 
 }  // namespace
 
-Knn::Knn(const Sample& sample, std::optional<double> k)
+Knn::Knn(const Sample& sample, std::optional<double> k, bool damped)
     : rescaled_(sample),
       rows_(sample.rows),
       k_(std::clamp(k.value_or(std::floor(rows_ / 50)), 2.0, rows_)),
+      damped_(damped),
       spread_(std::sqrt(2 * math::log(rows_ / (kLeastKernel * (k_ - 1))))),
       neighbours_(rescaled_.sample()),
       sum_(rescaled_.sample(), std::sqrt(spread_ * spread_ + 60)),
@@ -26,9 +27,10 @@ Knn::Knn(const Sample& sample, std::optional<double> k)
     if (widths_[i] == 0) widths_[i] = neighbours_.gap_from(rescaled_.sample().values[i]);
     narrowest_ = std::min(narrowest_, widths_[i]);
   }
-  scores_ = sum_.at_values(widths_);
+  sums_ = sum_.at_values(widths_);
+  scores_.resize(sums_.size());
   for (std::size_t i = 0; i < scores_.size(); poll_at(++i)) {
-    scores_[i] = score_from(scores_[i], widths_[i]);
+    scores_[i] = score_from(sums_[i], widths_[i]) - damping(sums_[i], sample.counts[i]);
   }
 }
 
@@ -43,25 +45,34 @@ double Knn::score_from(double sum, double width) const {
   return math::log(sum / rows_) + math::log(narrowest_) - math::log(width);
 }
 
-double Knn::density_from(double score) const {
+// A little of the excess still counts, so that values with equal bandwidths do not tie.
+double Knn::damping(double sum, double own_rows) const {
+  const double most = 2 * std::max(k_, own_rows);
+  return damped_ && sum > most ? 0.875 * math::log(sum / most) : 0;
+}
+
+double Knn::density_for(double score) const {
   const double relative = math::exp(score);
   const double peak = kKernelPeak * rescaled_.unit();
   if (relative > 1e-290) return relative * peak / narrowest_;
   return peak * math::exp(score - math::log(narrowest_));
 }
 
-double Knn::density_of(std::size_t i) const { return density_from(scores_[i]); }
+double Knn::density_of(std::size_t i) const {
+  return density_for(score_from(sums_[i], widths_[i]));
+}
 
 double Knn::density_at(double x) {
   const double t = x * rescaled_.unit();
   const double width = width_at(t, k_);
-  return density_from(score_from(sum_.at(t, width), width));
+  return density_for(score_from(sum_.at(t, width), width));
 }
 
 double Knn::score_at(double x) {
   const double t = x * rescaled_.unit();
   const double width = width_at(t, k_ - 1);
-  return score_from(sum_.at(t, width) + 1, width);
+  const double sum = sum_.at(t, width) + 1;
+  return score_from(sum, width) - damping(sum, 1);
 }
 
 double Knn::bandwidth_with(double k, double x) const {
@@ -91,7 +102,8 @@ std::size_t Knn::first_doubtful_gap(std::size_t first, std::size_t last, double 
 // Beyond an end, the neighbours are further off than from that end.
 double Knn::ceiling_before(std::size_t i) const {
   if (i == 0 || i == scores_.size()) {
-    return score_from(rows_ + 1, inner_widths_[i == 0 ? 0 : i - 1]) + kError;
+    const double width = inner_widths_[i == 0 ? 0 : i - 1];
+    return score_from(rows_ + 1, width) - damping(rows_ + 1, 1) + kError;
   }
   return scores_[i - 1] + drift_after(i - 1) + 1 / (kLeastKernel * (k_ - 1));
 }

@@ -9,18 +9,24 @@
 
 namespace pdr {
 
-// The Gaussian kernel, with the distance from x to its k-th nearest row as the bandwidth at x.
+// The Gaussian kernel, with the distance from x to its k-th nearest row as the bandwidth at x: the
+// balloon estimate of Terrell and Scott 1992.
 //
 // Densities here span any number of orders of magnitude, so a score is a density's logarithm,
 // shifted to be at most 0. A new value scores as it would as one more row: with a kernel of its
 // own, and as one of its own k neighbours.
+//
+// Far out, the kernel grows so wide that it takes in the bulk, and the density rises again. Where
+// the density is even, the kernels sum to 1.25 k. So a damped score counts little of a sum beyond
+// 2 k, and falls with the distance to the neighbours.
 class Knn final : public Estimator {
  public:
   // The sample's values are not all equal.
-  Knn(const Sample& sample, std::optional<double> k);
+  Knn(const Sample& sample, std::optional<double> k, bool damped);
 
   [[nodiscard]] Doubles scores() const override { return scores_; }
   [[nodiscard]] double density_of(std::size_t i) const override;
+  [[nodiscard]] double density_for(double score) const override;
   double score_at(double x) override;
   double density_at(double x) override;
   std::optional<double> bandwidth_at(double x) override;
@@ -35,18 +41,20 @@ class Knn final : public Estimator {
  private:
   [[nodiscard]] double width_at(double t, double k) const;
   [[nodiscard]] double score_from(double sum, double width) const;
-  [[nodiscard]] double density_from(double score) const;
+  [[nodiscard]] double damping(double sum, double own_rows) const;
   [[nodiscard]] double drift_after(std::size_t i) const;
 
   Rescaled rescaled_;
   double rows_;
   double k_;
+  bool damped_;
   double spread_;  // no target's root mean square u, weighted by the kernel, is above this
   Neighbours neighbours_;
   BalloonSum sum_;
   Vector<double> widths_;
   Vector<double> inner_widths_;  // to neighbour k - 1
   double narrowest_ = HUGE_VAL;
+  Vector<double> sums_;
   Vector<double> scores_;
 };
 

@@ -92,7 +92,7 @@ constexpr std::array<std::string_view, 2> kScales = {"linear", "log"};
 constexpr std::array<std::string_view, 9> kSelectors = {"iqr", "normal", "ucv",  "bcv",  "ccv",
                                                         "mcv", "tcv",    "mlcv", "amise"};
 constexpr std::array<std::string_view, 2> kKernels = {"gaussian", "uniform"};
-constexpr std::array<std::string_view, 4> kAdaptives = {"none", "knn", "variable",
+constexpr std::array<std::string_view, 5> kAdaptives = {"none", "knn", "knn_undamped", "variable",
                                                         "variable_unscaled"};
 constexpr std::array<std::string_view, 2> kBooleans = {"false", "true"};
 
@@ -163,12 +163,12 @@ void check_combination(const Options& options) {
   if (options.scale == Scale::log && options.highest_valid() <= 0) {
     out_of_range("upper_limit", *options.upper_limit, "above 0 on the log scale");
   }
-  if (options.k && options.adaptive != Adaptive::knn) {
+  if (options.k && !options.is_knn()) {
     throw Error(Fault::bad_argument, "k " + to_text(*options.k) + " has no meaning here",
                 "Give k only with adaptive => 'knn'.");
   }
   refuse_together(options, "bandwidth", {"selector"});
-  if (options.adaptive == Adaptive::knn) {
+  if (options.is_knn()) {
     refuse_together(options, "adaptive", {"bandwidth", "adjust", "selector"});
   }
   refuse_together(options, "kernel", {"adaptive"});

@@ -10,7 +10,7 @@ namespace pdr {
 enum class Scale : std::uint8_t { linear, log };
 enum class Selector : std::uint8_t { iqr, normal, ucv, bcv, ccv, mcv, tcv, mlcv, amise };
 enum class Kernel : std::uint8_t { gaussian, uniform };
-enum class Adaptive : std::uint8_t { none, knn, variable, variable_unscaled };
+enum class Adaptive : std::uint8_t { none, knn, knn_undamped, variable, variable_unscaled };
 
 // Every setting of a fit. Its canonical text, such as "lower_limit=0, scale=log", is also its
 // stored form, so equal options have equal bytes.
@@ -30,7 +30,11 @@ struct Options {
 
   bool operator==(const Options&) const = default;
 
-  // Values are valid from the one to the other, inclusive.
+  [[nodiscard]] bool is_knn() const {
+    return adaptive == Adaptive::knn || adaptive == Adaptive::knn_undamped;
+  }
+
+  // Values are valid from the lowest to the highest, inclusive.
   [[nodiscard]] double lowest_valid() const;
   [[nodiscard]] double highest_valid() const;
 };

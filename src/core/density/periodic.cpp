@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/density/bandwidth.hpp"
+#include "core/density/gaussian.hpp"
 #include "core/tally/search.hpp"
 
 namespace pdr {
@@ -45,7 +46,8 @@ Periodic::Periodic(const Sample& sample, const Options& options)
   extended_.rows += angles.rows;
   if (h > 0) add_copies(angles.sample(), circle_.period, kReach * h, extended_);
   copies_ = extended_.rows / angles.rows;
-  line_ = make_estimator(extended_.sample(), h, {});
+  line_ = h > 0 ? std::make_unique<Gaussian>(extended_.sample(), h, angles.rows)
+                : make_estimator(extended_.sample(), 0, {});
 
   places_.resize(sample.size());
   sources_.assign(extended_.values.size(), UINT32_MAX);

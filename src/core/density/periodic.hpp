@@ -28,6 +28,9 @@ class Periodic final : public Estimator {
   [[nodiscard]] double density_of(std::size_t i) const override {
     return line_->density_of(places_[i]) * copies_;
   }
+  [[nodiscard]] double density_for(double score) const override {
+    return line_->density_for(score) * copies_;
+  }
   double score_at(double x) override { return line_->score_at(circle_.wrap(x)); }
   double density_at(double x) override { return line_->density_at(circle_.wrap(x)) * copies_; }
   Bracket bracket_at(double x) override { return line_->bracket_at(circle_.wrap(x)); }
@@ -43,10 +46,10 @@ class Periodic final : public Estimator {
   Circle circle_;
   double bandwidth_;
   Tally extended_;
-  double copies_;  // its rows, for each of the sample's
+  double copies_;  // the extended sample's rows, for each row of the sample
   std::unique_ptr<Estimator> line_;
-  Vector<Index> places_;   // of the sample's values in it
-  Vector<Index> sources_;  // the way back
+  Vector<Index> places_;   // of the sample's values in the extended sample
+  Vector<Index> sources_;  // the index in the sample of each extended value, if any
   Vector<double> scores_;
 };
 

@@ -26,6 +26,9 @@ Variable::Variable(const Sample& sample, double bandwidth, bool scaled)
       scores_(sum_.at_targets()) {
   for (std::size_t i = 0; i < scores_.size(); poll_at(++i)) {
     scores_[i] -= 1;
+    if (const double copies = few_copies(i); copies > 0) {
+      scores_[i] = score_with_copies(scores_[i] - copies, copies);
+    }
     if (scores_[i] < kIsolated) scores_[i] = std::min(pilot_.scores()[i], kIsolated);
   }
 }
@@ -99,9 +102,20 @@ double Variable::density_from(double sum) const {
   return sum / rescaled_.sample().rows * kKernelPeak / widest_;
 }
 
-double Variable::density_of(std::size_t i) const {
-  return density_from(1 + std::max(scores_[i], 0.0));
+// What value i's own kernels add to a lone row's, if it has a few rows, or else 0.
+double Variable::few_copies(std::size_t i) const {
+  const Sample& sample = rescaled_.sample();
+  if (sample.counts[i] == 1 || !are_few(sample.counts[i], sample.rows)) return 0;
+  return sample.counts[i] * std::sqrt(pilot_.sum_of(i)) - 1;
 }
+
+double Variable::sum_of(std::size_t i) const {
+  return 1 + sum_with_copies(std::max(scores_[i], 0.0), few_copies(i));
+}
+
+double Variable::density_of(std::size_t i) const { return density_from(sum_of(i)); }
+
+double Variable::density_for(double score) const { return density_from(1 + std::max(score, 0.0)); }
 
 double Variable::density_at(double x) {
   const double sum = sum_.at(x * rescaled_.unit());
@@ -127,9 +141,7 @@ std::size_t Variable::first_doubtful_gap(std::size_t first, std::size_t last, do
 // the sum's logarithm bulges by at most g^2 / 8, here with g in the narrowest bandwidth there can
 // be.
 double Variable::ceiling_before(std::size_t i) const {
-  const auto at_most = [&](std::size_t j) {
-    return (1 + kError) * (1 + std::max(scores_[j], 0.0));
-  };
+  const auto at_most = [&](std::size_t j) { return (1 + kError) * sum_of(j); };
   const double own = std::sqrt(1 + pilot_.ceiling_before(i)) - 1;
   if (i == 0 || i == scores_.size()) return own + at_most(i == 0 ? 0 : i - 1);
   const Sample& sample = rescaled_.sample();

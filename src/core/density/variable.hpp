@@ -6,7 +6,8 @@
 
 namespace pdr {
 
-// The Gaussian kernel with a bandwidth for each row, inversely as the root of a pilot density.
+// The Gaussian kernel with a bandwidth for each row, inversely as the root of a pilot density
+// (Abramson 1982).
 //
 // A row whose pilot sum is P has a kernel sqrt P times as narrow and as high as a lone row's. A
 // score is the sum of all kernels in lone rows' heights, less 1. A new value scores with the kernel
@@ -19,6 +20,7 @@ class Variable final : public Estimator {
 
   [[nodiscard]] Doubles scores() const override { return scores_; }
   [[nodiscard]] double density_of(std::size_t i) const override;
+  [[nodiscard]] double density_for(double score) const override;
   double score_at(double x) override;
   double density_at(double x) override;
   std::optional<double> bandwidth_at(double x) override;
@@ -30,6 +32,8 @@ class Variable final : public Estimator {
   [[nodiscard]] double lone_bandwidth(bool scaled) const;
   [[nodiscard]] double width_for(double height) const;
   [[nodiscard]] double density_from(double sum) const;
+  [[nodiscard]] double few_copies(std::size_t i) const;
+  [[nodiscard]] double sum_of(std::size_t i) const;
   Kernels kernels();
   bool add_condensed(Kernels& kernels, std::size_t first, std::size_t end);
 

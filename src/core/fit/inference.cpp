@@ -25,7 +25,7 @@ constexpr double kReach = 26;  // in bandwidths; further out, a kernel's square 
 constexpr double kPilotReach = 6;
 
 bool has_variable_kernels(const Options& options) {
-  return options.adaptive != Adaptive::none && options.adaptive != Adaptive::knn;
+  return options.adaptive != Adaptive::none && !options.is_knn();
 }
 
 // Whether a density is a count of rows, and needs no bins.

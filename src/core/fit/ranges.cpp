@@ -72,7 +72,7 @@ Ranges joined_across_steps(const Fit& fit, const Ranges& pieces) {
 Ranges ranges_down_to(Fit& fit, const Tie& tie) {
   Estimator& estimator = fit.estimator();
   const Doubles positions = fit.positions();
-  const double lowest_density = estimator.density_of(tie.lowest_at) * (1 - 1e-10);
+  const double lowest_density = estimator.density_for(tie.lowest) * (1 - 1e-10);
   const auto dips_after = [&](std::size_t i) {
     poll();
     return estimator.density_at(std::midpoint(positions[i], positions[i + 1])) < lowest_density;

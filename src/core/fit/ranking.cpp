@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/base/error.hpp"
+#include "core/density/copies.hpp"
 
 namespace pdr {
 namespace {
@@ -121,7 +122,7 @@ double rows_needed(double level) {
 
 double rank_from(double below, double tied, double rows) {
   // A few equal gross errors must not hide each other.
-  if (tied <= 4 && 5 * tied <= rows) tied = 1;
+  if (are_few(tied, rows)) tied = 1;
   return std::min(1.0, std::max(below > 0 ? below / (rows - 1) : 0, tied / (2 * rows)));
 }
 

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/base/math.hpp"
+#include "core/density/copies.hpp"
 
 namespace pdr {
 namespace {
@@ -58,11 +59,49 @@ JointFit::JointFit(Points points, const Options& options, std::span<Index> place
       sum_(grid_),
       scores_(sum_.over_others()),
       ranking_(scores_, points_.counts, points_.rows) {
-  for (std::size_t i = 0; i < scores_.size(); ++i) {
-    poll_at(i);
-    if (scores_[i] >= kIsolatedSum) continue;
-    poll();
-    scores_[i] = isolation().score({x_positions()[i], points_.ys[i]}, i);
+  score_sparse_points();
+}
+
+// An error is repeated in one column as often as in both. So a few sparse rows count as copies of
+// each other if they share x or y.
+void JointFit::score_sparse_points() {
+  for (Index i = 0; i < scores_.size(); poll_at(++i)) {
+    if (scores_[i] >= kMostFew) continue;
+    sparse_.push_back(i);
+    sparse_sums_.push_back(std::max(scores_[i], 0.0));
+    if (scores_[i] < kIsolatedSum) {
+      poll();
+      scores_[i] = isolation().score(position_of_point(i), {&i, 1});
+    }
+  }
+  for (const Index& i : sparse_) score_as_copies({&i, 1});
+
+  Vector<double> along(sparse_.size());
+  for (const Doubles axis : {Doubles(points_.xs), Doubles(points_.ys)}) {
+    for (std::size_t k = 0; k < along.size(); poll_at(++k)) along[k] = axis[sparse_[k]];
+    Vector<Index> order = ascending_order(along);
+    for (std::size_t k = 0; k < order.size(); poll_at(++k)) order[k] = sparse_[order[k]];
+    for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
+      while (end < order.size() && axis[order[end]] == axis[order[first]]) poll_at(++end);
+      if (end - first > 1) score_as_copies(std::span(order).subspan(first, end - first));
+    }
+  }
+}
+
+void JointFit::score_as_copies(std::span<const Index> group) {
+  poll();
+  double rows = 0;
+  for (const Index i : group) rows += points_.counts[i];
+  if (rows == 1 || !are_few(rows, points_.rows)) return;
+  for (const Index i : group) {
+    const Point2d at = position_of_point(i);
+    double copies = points_.counts[i] - 1;
+    for (const Index j : group) {
+      if (j != i) copies += points_.counts[j] * kernel_between(grid_, at, position_of_point(j));
+    }
+    double score = score_with_copies(sum_of(i) - 1 - copies, copies);
+    if (score < kIsolatedSum) score = isolation().score(at, group, 1 + copies);
+    scores_[i] = std::min(scores_[i], score);
   }
 }
 
@@ -82,7 +121,8 @@ double JointFit::value_at(double position) const {
 }
 
 double JointFit::sum_of(std::size_t i) const {
-  return 1 + (scores_[i] >= 0 ? scores_[i] : math::exp(-math::exp(-scores_[i])));
+  if (scores_[i] >= kMostFew) return 1 + scores_[i];
+  return 1 + sparse_sums_[std::ranges::lower_bound(sparse_, i) - sparse_.begin()];
 }
 
 double JointFit::sum_at(Point2d position) {
@@ -93,7 +133,7 @@ double JointFit::sum_at(Point2d position) {
 
 double JointFit::score_at(Point2d position) {
   const double sum = sum_at(position);
-  return sum >= kIsolatedSum ? sum : isolation().score(position, SIZE_MAX);
+  return sum >= kIsolatedSum ? sum : isolation().score(position);
 }
 
 double JointFit::density_from(double sum) const {
@@ -124,10 +164,10 @@ bool JointFit::flag(Point2d p, double level) {
   if (!is_valid(p)) return true;
   auto cutoff = std::ranges::find(cutoffs_, level, &Cutoff::level);
   if (cutoff == cutoffs_.end() && cutoffs_.size() < kMostCutoffs) {
-    // A fitted point's sum is one more than its score.
+    // A fitted point's sum is one more than its score, or else at most one more than kMostFew.
     const Tie tie = ranking_.tie_at_level(level);
     cutoff = cutoffs_.insert(cutoff, {level, tie.lowest * (1 - 1e-5) - 1e-5,
-                                      std::max(tie.highest, 0.0) * (1 + 1e-5) + 1.01});
+                                      std::max(tie.highest, kMostFew) * (1 + 1e-5) + 1.01});
   }
   if (cutoff != cutoffs_.end()) {
     const Point2d at = wrapped(p);

@@ -23,17 +23,17 @@ class JointFit : public OnHost {
   JointFit(const JointFit&) = delete;
   JointFit& operator=(const JointFit&) = delete;
 
-  // In the data's units.
+  // The valid points, in the data's units.
   [[nodiscard]] const Points& points() const { return points_; }
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] bool is_valid(Point2d p) const { return valid_.contains(p); }
 
-  // Of the points.
+  // The scores and densities of the fitted points.
   [[nodiscard]] Doubles scores() const { return scores_; }
   [[nodiscard]] double density_of(std::size_t i) const { return density_from(sum_of(i)); }
   Ranking& ranking() { return ranking_; }
 
-  // Of any point, fitted or new. An invalid one gets 0.
+  // The density and rank of any point, fitted or new. An invalid point gets 0.
   double density(Point2d p);
   double rank(Point2d p);
   bool flag(Point2d p, double level);  // for a level that can be judged
@@ -65,7 +65,12 @@ class JointFit : public OnHost {
     return {x_positions(), points_.ys, points_.counts};
   }
   [[nodiscard]] double density_from(double sum) const;
+  [[nodiscard]] Point2d position_of_point(Index i) const {
+    return {x_positions()[i], points_.ys[i]};
+  }
   const Isolation& isolation();
+  void score_sparse_points();
+  void score_as_copies(std::span<const Index> group);
 
   Options options_;
   ValidPoints valid_;
@@ -79,6 +84,8 @@ class JointFit : public OnHost {
   JointSum sum_;
   std::optional<Isolation> isolation_;
   Vector<double> scores_;
+  Vector<Index> sparse_;        // the points whose sum over the other rows is below kMostFew
+  Vector<double> sparse_sums_;  // those sums, which their scores do not keep
   Ranking ranking_;
 
   Vector<Cutoff> cutoffs_;

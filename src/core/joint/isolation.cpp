@@ -40,11 +40,17 @@ class Ruler {
 
 }  // namespace
 
+double kernel_between(const Grid& grid, Point2d a, Point2d b) {
+  const double u = Ruler(grid.x_axis(), 0).to(a.x, b.x);
+  const double v = Ruler(grid.y_axis(), 0).to(a.y, b.y);
+  return math::exp(-(u * u + v * v) / 2);
+}
+
 // Finds the nearest row, and the sum over the rows relative to its kernel.
 struct Isolation::Search {
   const Isolation& tree;
   Point2d at;
-  std::size_t skip;
+  std::span<const Index> skipped;
   Ruler x;
   Ruler y;
   double slack;
@@ -72,7 +78,7 @@ struct Isolation::Search {
       const double u = x.to(tree.points_.x[i], at.x);
       const double v = y.to(tree.points_.y[i], at.y);
       const double squared = u * u + v * v;
-      if (i == skip || !matters(squared)) continue;
+      if (!matters(squared) || std::ranges::count(skipped, i) > 0) continue;
       if (squared < nearest) {
         relative_sum = relative_sum * math::exp((squared - nearest) / 2) + tree.points_.w[i];
         nearest = squared;
@@ -129,19 +135,23 @@ void Isolation::build(std::span<Node> nodes) {
   nodes[half].all = all;
 }
 
-double Isolation::score(Point2d at, std::size_t skip) const {
+double Isolation::score(Point2d at, std::span<const Index> skipped, double weight) const {
   // A squared distance may overflow, and is then measured in larger units.
   constexpr int kStep = 480;
   for (int shift = 0; shift <= 4 * kStep; shift += kStep) {
-    Search search{
-        *this, at, skip, {grid_.x_axis(), shift}, {grid_.y_axis(), shift}, shift == 0 ? kSlack : 0};
+    Search search{*this,
+                  at,
+                  skipped,
+                  {grid_.x_axis(), shift},
+                  {grid_.y_axis(), shift},
+                  shift == 0 ? kSlack : 0};
     search.visit(nodes_);
     if (search.nearest == HUGE_VAL) continue;
     if (shift > 0 || search.nearest > kRemote) {
       return -math::log(search.nearest / 2) - 2 * shift * std::numbers::ln2;
     }
-    return -math::log(
-        std::max(search.nearest / 2 - math::log(search.relative_sum), -math::log(kIsolatedSum)));
+    return -math::log(std::max(search.nearest / 2 - math::log(weight * search.relative_sum),
+                               -math::log(kIsolatedSum)));
   }
   return -1e4;  // there is no other row
 }

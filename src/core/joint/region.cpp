@@ -8,6 +8,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/math.hpp"
+#include "core/density/gaussian.hpp"
 
 namespace pdr {
 namespace {
@@ -192,7 +193,7 @@ class Tracer {
 double outline_sum(JointFit& fit, const Tie& last) {
   constexpr double kMargin = 0.007;
   const double common = std::max(2.0, 0.001 * fit.points().rows);
-  const double least = fit.sum_of(last.lowest_at);
+  const double least = 1 + sum_from_score(last.lowest);
   const Doubles scores = fit.scores();
   const Doubles counts = fit.points().counts;
   bool matters = least < 1.01 || (counts[last.lowest_at] > 1 && last.rows >= common);

@@ -194,7 +194,7 @@ std::string density_plot(Fit& given, const Layout& layout, double fraction,
   constexpr Pen kThick{kMostProbable, 6};
   constexpr Pen kThin{kInk, 1.5};
 
-  if (!profile.bars && fit.options().adaptive != Adaptive::knn) {
+  if (!profile.bars && !fit.options().is_knn()) {
     note += ", bandwidth " + number_text(fit.bandwidth(), 3);
   }
   if (axis.is_log()) note += ", log scale";

@@ -115,8 +115,9 @@ Profile::Profile(Fit& fit, const Axis& axis, int count)
         slice.height = height;
         slice.zone = zone;
       }
-      if (zone != Zone::ordinary) shaded_at_5 = std::max(shaded_at_5, height);
-      if (zone == Zone::flagged_at_1) shaded_at_1 = std::max(shaded_at_1, height);
+      const double shaded = fit.estimator().density_for(scores[i]);
+      if (zone != Zone::ordinary) shaded_at_5 = std::max(shaded_at_5, shaded);
+      if (zone == Zone::flagged_at_1) shaded_at_1 = std::max(shaded_at_1, shaded);
     }
   }
   for (Slice& slice : slices) {

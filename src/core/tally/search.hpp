@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 
 #include "core/base/memory.hpp"
 #include "core/tally/sort.hpp"
@@ -27,6 +28,15 @@ inline std::size_t count_below(Doubles sorted, double x) {
     first += static_cast<std::size_t>(sorted[first + size / 2 - 1] < x) * (size / 2);
   }
   return first + static_cast<std::size_t>(sorted[first] < x);
+}
+
+// Half the distance from x to the nearest of the sorted values before index `below` or from index
+// `above` on. The whole distance may overflow.
+inline double half_gap_around(Doubles sorted, double x, std::size_t below, std::size_t above) {
+  double half = std::numeric_limits<double>::max();
+  if (below > 0) half = x / 2 - sorted[below - 1] / 2;
+  if (above < sorted.size()) half = std::min(half, sorted[above] / 2 - x / 2);
+  return half;
 }
 
 // How many leading values pass a test that holds for a prefix. Quick when they are few.

@@ -14,6 +14,7 @@ namespace {
 constexpr std::array kEstimators = {"kernel=uniform",
                                     "adaptive=knn",
                                     "adaptive=knn, k=7",
+                                    "adaptive=knn_undamped",
                                     "adaptive=variable_unscaled",
                                     "adaptive=variable",
                                     "discrete=true",
@@ -30,7 +31,7 @@ class Naive {
   explicit Naive(const Fit& fit)
       : sample_(fit.sample()), options_(fit.options()), h_(fit.bandwidth()) {
     widths_.assign(sample_.size(), h_);
-    if (options_.adaptive == Adaptive::none || options_.adaptive == Adaptive::knn) return;
+    if (options_.adaptive == Adaptive::none || options_.is_knn()) return;
     std::vector<long double> pilot;
     long double logs = 0;
     for (std::size_t i = 0; i < sample_.size(); ++i) {
@@ -42,7 +43,7 @@ class Naive {
   }
 
   [[nodiscard]] long double density(long double x) const {
-    const long double own = options_.adaptive == Adaptive::knn ? kth_distance(x) : 0;
+    const long double own = options_.is_knn() ? kth_distance(x) : 0;
     long double sum = 0;
     for (std::size_t j = 0; j < sample_.size(); ++j) {
       const long double d = sample_.values[j] - x;
@@ -157,7 +158,7 @@ TEST(Estimators, GiveCutoffsBoundsThatHold) {
           const std::size_t other = i * 7 % x.size();
           if (estimator.first_doubtful_gap(i, i + 1, estimator.scores()[other]) == i) continue;
           ASSERT_GE(estimator.density_at(std::lerp(x[i], x[i + 1], 0.5)),
-                    estimator.density_of(other));
+                    estimator.density_for(estimator.scores()[other]));
         }
       }
     }
@@ -204,12 +205,22 @@ TEST(Estimators, GiveSymmetricDataSymmetricRanks) {
 }
 
 TEST(Estimators, OrderIsolatedValuesByRemoteness) {
-  for (const char* options : {"adaptive=knn", "adaptive=variable"}) {
+  for (const char* options : {"adaptive=knn", "adaptive=variable", "kernel=uniform"}) {
     Fitted model(integers(1, 97) + Values{1e4, 1e6, 1e300}, parse_options(options));
     EXPECT_EQ(model.fit.rank(1e4), 2.0 / 99) << options;
     EXPECT_EQ(model.fit.rank(1e6), 1.0 / 99) << options;
     EXPECT_EQ(model.fit.rank(1e300), 0.005) << options;
   }
+}
+
+TEST(Estimators, KnnRanksKeepFallingFarOut) {
+  Fitted model(draw("normal", 10000, 1), parse_options("adaptive=knn"));
+  for (double x = 2; x < 50; x += 0.25) {
+    for (const double side : {-1, 1}) {
+      ASSERT_LE(model.fit.rank(side * (x + 0.25)), model.fit.rank(side * x)) << side * x;
+    }
+  }
+  EXPECT_LT(model.fit.rank(4), 0.001);
 }
 
 TEST(Estimators, UniformWindowsEndWhereTheyDoInDecimals) {
