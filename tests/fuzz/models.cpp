@@ -7,14 +7,14 @@
 #include "core/fit/cutoffs.hpp"
 #include "core/fit/summary.hpp"
 #include "core/model/model.hpp"
-#include "core/model/preface.hpp"
+#include "core/model/stored_cutoffs.hpp"
 #include "fuzz/target.hpp"
 
 namespace pdr::fuzz {
 namespace {
 
 std::string encoded(const Sample& sample, const Options& options) {
-  const Encoder encoder(sample, options, preface_for(sample, options));
+  const Encoder encoder(sample, options, stored_cutoffs_for(sample, options));
   std::string bytes(encoder.size(), '\0');
   encoder.write(bytes.data());
   return bytes;

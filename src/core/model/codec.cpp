@@ -87,9 +87,9 @@ void put_coded(ByteWriter& writer, const Sample& sample, std::uint64_t coding_nu
 
 }  // namespace
 
-Encoder::Encoder(const Sample& sample, const Options& options, std::string preface)
+Encoder::Encoder(const Sample& sample, const Options& options, std::string cutoffs)
     : sample_(sample.within(options.lowest_valid(), options.highest_valid())),
-      preface_(std::move(preface)),
+      cutoffs_(std::move(cutoffs)),
       options_(to_text(options)),
       coding_(Coding::best_for(sample_.values)) {
   check_rows(sample_.invalid);
@@ -105,7 +105,7 @@ void Encoder::write(char* bytes) const {
 }
 
 void Encoder::put_content(ByteWriter& writer) const {
-  writer.put_text(preface_);
+  writer.put_text(cutoffs_);
   writer.put_text(options_);
   put_coded(writer, sample_, coding_);
 }

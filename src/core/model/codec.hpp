@@ -23,7 +23,7 @@ struct StoredTally {
 class Encoder {
  public:
   // Invalid values are stored only as a count. The sample must outlive the encoder.
-  Encoder(const Sample& sample, const Options& options, std::string preface = {});
+  Encoder(const Sample& sample, const Options& options, std::string cutoffs = {});
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t distinct() const { return sample_.size(); }
@@ -33,7 +33,7 @@ class Encoder {
   void put_content(ByteWriter& writer) const;
 
   Sample sample_;
-  std::string preface_;
+  std::string cutoffs_;
   std::string options_;
   std::uint64_t coding_;
   std::size_t size_;
@@ -46,7 +46,7 @@ Tally read_tally(ByteReader& reader);
 // Throws unless the bytes are a whole, consistent model.
 StoredTally decode(std::string_view bytes);
 
-// The bytes after the preface, which are the same for the same rows and options.
+// The bytes after the stored cut-offs, which are the same for the same rows and options.
 std::string_view substance_of(std::string_view bytes);
 
 }  // namespace pdr

@@ -2,7 +2,7 @@
 #include "pg/fit/group.hpp"
 
 #include "core/model/codec.hpp"
-#include "core/model/preface.hpp"
+#include "core/model/stored_cutoffs.hpp"
 #include "pg/model/type.hpp"
 
 namespace pdr::pg {
@@ -73,7 +73,7 @@ void Group::merge(ByteReader& reader) {
 }
 
 varlena* encoded(const Sample& sample, const Options& options) {
-  const Encoder encoder(sample, options, preface_for(sample, options));
+  const Encoder encoder(sample, options, stored_cutoffs_for(sample, options));
   check_stored_size(encoder.distinct(), encoder.size());
   varlena* bytes = new_varlena(encoder.size());
   encoder.write(VARDATA(bytes));

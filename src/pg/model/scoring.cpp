@@ -1,5 +1,5 @@
 // pdr_density, pdr_rank and pdr_flag of a value against a stored model.
-#include "core/model/preface.hpp"
+#include "core/model/stored_cutoffs.hpp"
 #include "pg/model/memo.hpp"
 #include "pg/model/stored.hpp"
 #include "pg/runtime/notices.hpp"
@@ -10,8 +10,8 @@ namespace {
 // Cut-offs take a pass over the model, which a level that changes with every row cannot repay.
 constexpr int kMostCutoffs = 8;
 
-// Where most of a model's unflagged values lie.
-struct Bulk {
+// The widest range of a model that is surely not flagged. Most values lie in it.
+struct WidestRange {
   double level;
   double low;
   double high;
@@ -50,15 +50,15 @@ PDR_FUNCTION(pdr_model_flag) {
   const double x = site.value(1, PG_GETARG_DATUM(1));
   const double level = site.setting(PG_GETARG_DATUM(2));
   const std::optional<Digest> name = name_of(PG_GETARG_DATUM(0));
-  auto& bulks = Memo<Bulk>::of(site);
-  const Bulk* bulk = name ? bulks.find(*name) : nullptr;
-  const bool known = bulk != nullptr && bulk->level == level;
-  if (known && x >= bulk->low && x <= bulk->high) PG_RETURN_BOOL(false);
+  auto& ranges = Memo<WidestRange>::of(site);
+  const WidestRange* widest = name ? ranges.find(*name) : nullptr;
+  const bool known = widest != nullptr && widest->level == level;
+  if (known && x >= widest->low && x <= widest->high) PG_RETURN_BOOL(false);
 
   check_level(level);
   StoredModel model(PG_GETARG_DATUM(0), site);
   Cached<Cutoffs> cutoffs = model.remembered<Cutoffs>(level);
-  if (!cutoffs && std::ranges::count(kPrefaceLevels, level) > 0) {
+  if (!cutoffs && std::ranges::count(kStoredLevels, level) > 0) {
     const auto stored = cutoffs_in(Detoasted(PG_GETARG_DATUM(0), kFrontSize).bytes(), level);
     if (stored) cutoffs.emplace(*stored);
   }
@@ -70,7 +70,7 @@ PDR_FUNCTION(pdr_model_flag) {
     return Cutoffs(opened.fit, level);
   });
   const Ranges& unflagged = cutoffs->surely_unflagged();
-  if (name && !known) bulks.put(*name, {level, unflagged.widest_low, unflagged.widest_high});
+  if (name && !known) ranges.put(*name, {level, unflagged.widest_low, unflagged.widest_high});
   if (const auto flag = cutoffs->sure_flag(x)) PG_RETURN_BOOL(*flag);
   if (!cutoffs->can_judge()) return too_small_to_flag(fcinfo, cutoffs->valid_rows(), level);
   PG_RETURN_BOOL(model.use([&](Model& opened) { return cutoffs->flag(opened.fit, x); }));

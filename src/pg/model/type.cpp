@@ -5,7 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/model/codec.hpp"
-#include "core/model/preface.hpp"
+#include "core/model/stored_cutoffs.hpp"
 
 extern "C" {
 #include <common/base64.h>

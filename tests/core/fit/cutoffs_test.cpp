@@ -6,7 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/model/codec.hpp"
-#include "core/model/preface.hpp"
+#include "core/model/stored_cutoffs.hpp"
 #include "core/support.hpp"
 
 namespace pdr::test {
@@ -47,7 +47,7 @@ TEST(Cutoffs, FlagJustAsRanksDo) {
 
 TEST(Cutoffs, AreReadFromTheFrontOfALargeModel) {
   Fitted model(draw("normal", 5000, 1));
-  const Encoder encoder(model.fit.sample(), {}, preface_for(model.fit.sample(), {}));
+  const Encoder encoder(model.fit.sample(), {}, stored_cutoffs_for(model.fit.sample(), {}));
   std::string bytes(encoder.size(), '\0');
   encoder.write(bytes.data());
   bytes.resize(kFrontSize);
@@ -59,6 +59,21 @@ TEST(Cutoffs, AreReadFromTheFrontOfALargeModel) {
   }
   bytes[3 * kHeaderSize] ^= 1;
   EXPECT_THROW(cutoffs_in(bytes, 0.05), Error);
+}
+
+TEST(Cutoffs, AreIgnoredWhereOtherRulesMadeThem) {
+  Fitted model(draw("normal", 5000, 1));
+  for (const char rules : {'C', 'Z'}) {
+    std::string cutoffs = stored_cutoffs_for(model.fit.sample(), {});
+    write_header(rules, cutoffs);
+    const Encoder encoder(model.fit.sample(), {}, cutoffs);
+    std::string bytes(encoder.size(), '\0');
+    encoder.write(bytes.data());
+    EXPECT_FALSE(cutoffs_in(bytes, 0.05));
+    EXPECT_EQ(decode(bytes).tally.values, model.tally.values);
+    bytes[3 * kHeaderSize] ^= 1;
+    EXPECT_THROW(cutoffs_in(bytes, 0.05), Error);
+  }
 }
 
 TEST(Cutoffs, AreRightAtTheEndsOfTheirRanges) {

@@ -12,15 +12,16 @@
 
 namespace pdr {
 
-inline constexpr std::array<double, 2> kPrefaceLevels = {kDefaultLevel, 0.01};
+inline constexpr std::array<double, 2> kStoredLevels = {kDefaultLevel, 0.01};
 
-// A preface ends within this many bytes of the model's start, which make one TOAST chunk.
+// The cut-offs end within this many bytes of the model's start, which make one TOAST chunk.
 constexpr std::size_t kFrontSize = 1980;
 
-// Empty for a model that is better off without one.
-std::string preface_for(const Sample& sample, const Options& options);
+// The bytes of the cut-offs, or none for a model that is better off without them.
+std::string stored_cutoffs_for(const Sample& sample, const Options& options);
 
-// Reads the front of a model, and throws if any of its preface is damaged.
+// The cut-offs at this level, if the front of a model has them and today's rules made them. It
+// throws if any are damaged.
 std::optional<Cutoffs> cutoffs_in(std::string_view front, double level);
 
 }  // namespace pdr
