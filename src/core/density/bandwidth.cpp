@@ -31,9 +31,20 @@ double normal_bandwidth(const Sample& sample) {
   return positive_and_finite(1.06 * math::pow(sample.rows, -0.2) * moments_of(sample).sd);
 }
 
+// A rule's bandwidth for the whole sample, or where empty gaps part the modes, `factor` times their
+// interquartile range times n^(-1/5).
+double within_modes(const Sample& sample, double whole, double factor) {
+  const Modes modes = modes_of(sample);
+  if (modes.separation <= 1) return whole;
+  const double within = positive_and_finite(factor * math::pow(sample.rows, -0.2) * modes.spread);
+  return positive_and_finite(modes.blend(whole, within));
+}
+
 double selected_bandwidth(const Sample& sample, Selector selector) {
   if (selector == Selector::iqr) return iqr_bandwidth(sample);
-  if (selector == Selector::normal) return normal_bandwidth(sample);
+  if (selector == Selector::normal) {
+    return within_modes(sample, normal_bandwidth(sample), 1.06 / 1.349);
+  }
   if (const std::optional<double> h = optimal_bandwidth(sample, selector)) return *h;
   host.notice("selector " + in_quotes(name_of(selector)) +
                   " finds no optimum for a group, so \"iqr\" is used there",
@@ -45,11 +56,7 @@ double selected_bandwidth(const Sample& sample, Selector selector) {
 }  // namespace
 
 double iqr_bandwidth(const Sample& sample) {
-  const double whole = one_mode_bandwidth(sample);
-  const Modes modes = modes_of(sample);
-  if (modes.separation <= 1) return whole;
-  const double within = positive_and_finite(0.79 * math::pow(sample.rows, -0.2) * modes.spread);
-  return positive_and_finite(modes.blend(whole, within));
+  return within_modes(sample, one_mode_bandwidth(sample), 0.79);
 }
 
 double one_mode_bandwidth(const Sample& sample) {

@@ -117,6 +117,11 @@ TEST(Modes, BoundTheSelectorsSearch) {
   }
 }
 
+TEST(Modes, SetTheNormalReferenceBandwidth) {
+  const Values rows = mixture({{600, 10}, {400, 100}});
+  EXPECT_NEAR(bandwidth(rows, "selector=normal") / unit_bandwidth(rows), 1, 0.2);
+}
+
 TEST(Modes, AreFoundOnACircleAndOnTheLogScale) {
   Values rows = mixture({{400, 0}, {300, 120}, {300, 240}});
   EXPECT_NEAR(bandwidth(rows, "period=360") / unit_bandwidth(rows), 1, 0.2);
