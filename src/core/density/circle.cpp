@@ -25,7 +25,7 @@ double spread_from(const Sample& angles, double period, Doubles rows_through, st
   return quartile(0.75) - quartile(0.25);
 }
 
-// The value that follows the cut.
+// The index of the angle that follows the cut.
 std::size_t cut_of(const Sample& angles, double period) {
   const Doubles x = angles.values;
   const auto gap_before = [&](std::size_t i) {
@@ -77,7 +77,7 @@ Tally Circle::angles_of(const Sample& sample) const {
 Tally unrolled(const Sample& angles, double period) {
   const std::size_t cut = cut_of(angles, period);
   const std::size_t size = angles.size();
-  // Of the two parts, the one moves that stays nearer to zero.
+  // Of the two parts of the turn, the part that moves is the one that then stays nearer to zero.
   const bool move_down = angles.values[cut] > 0;
   Tally line{{}, {}, angles.rows, angles.invalid};
   line.values.reserve(size);

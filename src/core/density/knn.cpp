@@ -8,8 +8,8 @@
 namespace pdr {
 namespace {
 
-constexpr double kLeastKernel = 0.6065;  // of a row within one bandwidth
-constexpr double kError = 1e-7;          // more than that of any score
+constexpr double kLeastKernel = 0.6065;  // the kernel of a row one bandwidth away
+constexpr double kError = 1e-7;          // more than the error of any score
 
 }  // namespace
 
@@ -99,7 +99,7 @@ std::size_t Knn::first_doubtful_gap(std::size_t first, std::size_t last, double 
   return first;
 }
 
-// Beyond an end, the neighbours are further off than from that end.
+// A new value beyond an end is further from its neighbours than the end value is.
 double Knn::ceiling_before(std::size_t i) const {
   if (i == 0 || i == scores_.size()) {
     const double width = inner_widths_[i == 0 ? 0 : i - 1];

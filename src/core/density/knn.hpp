@@ -48,11 +48,11 @@ class Knn final : public Estimator {
   double rows_;
   double k_;
   bool damped_;
-  double spread_;  // no target's root mean square u, weighted by the kernel, is above this
+  double spread_;  // no target's root mean square u, weighted by the kernel, is above this bound
   Neighbours neighbours_;
   BalloonSum sum_;
   Vector<double> widths_;
-  Vector<double> inner_widths_;  // to neighbour k - 1
+  Vector<double> inner_widths_;  // the distances to neighbour k - 1
   double narrowest_ = HUGE_VAL;
   Vector<double> sums_;
   Vector<double> scores_;

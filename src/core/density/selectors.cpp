@@ -1,3 +1,7 @@
+// Bandwidths that optimise a criterion: cross-validation in five forms, the leave-one-out
+// likelihood, and Sheather and Jones's plug-in. They are the selectors that Shao et al. 2018
+// compare, and docs/variations.md gives their formulas.
+//
 // Each selector is written as a slope: a function of h that turns from negative to positive at an
 // optimum. A root is found to full precision, where a flat minimum would give only a few digits.
 #include "core/density/selectors.hpp"
@@ -122,8 +126,9 @@ std::optional<double> most_likely(PairSums& pairs, double lowest, double sd) {
   return largest_optimum(slope, step, lowest, 1.5 * sd);
 }
 
-// The most that any density of this variance needs. A value that alone outweighs the bulk is left
-// out of the variance, or it would open the search to optima that are otherwise rejected.
+// The largest bandwidth that any density of this variance needs. A value that alone outweighs the
+// bulk is left out of the variance, or it would open the search to optima that are otherwise
+// rejected.
 double oversmoothed(const Sample& sample, double iqr) {
   const double wild = std::max(10.0, std::sqrt(sample.rows)) * iqr;
   const Sample tame = sample.within(quantile(sample, 0.25) - wild, quantile(sample, 0.75) + wild);

@@ -7,7 +7,7 @@
 namespace pdr {
 namespace {
 
-constexpr std::size_t kMostVerdicts = 4;
+constexpr std::size_t kMostLevels = 4;  // each takes a pass over the scores
 
 }  // namespace
 
@@ -49,8 +49,8 @@ std::optional<bool> Column::flag_at_new_level(std::size_t row, double level) {
     const bool valid = rows_.empty() ? places_[row] != kInvalid : fit_.is_valid(rows_[row]);
     return valid ? std::nullopt : std::optional(true);
   }
-  if (rows_.empty() || verdicts_.size() == kMostVerdicts) return rank(row) <= level;
-  verdicts_.push_back({level, unflagged_runs(fit_, level)});
+  if (rows_.empty() || unflagged_.size() == kMostLevels) return rank(row) <= level;
+  unflagged_.push_back({level, unflagged_runs(fit_, level)});
   return flag(row, level);
 }
 

@@ -29,15 +29,15 @@ class Column {
     return std::bit_cast<std::uint64_t>(rows_[row]) == kNullBits;
   }
 
-  // For rows that are not null.
+  // The density and rank of a row that is not null.
   double density(std::size_t row);
   double rank(std::size_t row);
 
-  // Empty where the group is too small to say.
+  // Whether a row that is not null is an outlier. Empty where the group is too small to say.
   std::optional<bool> flag(std::size_t row, double level) {
     if (!rows_.empty()) {
-      for (const Verdict& verdict : verdicts_) {
-        if (verdict.level == level) return !verdict.unflagged.contains(rows_[row]);
+      for (const Unflagged& known : unflagged_) {
+        if (known.level == level) return !known.ranges.contains(rows_[row]);
       }
     }
     return flag_at_new_level(row, level);
@@ -48,9 +48,11 @@ class Column {
   static constexpr Index kNull = UINT32_MAX;
   static constexpr Index kInvalid = UINT32_MAX - 1;
 
-  struct Verdict {
+  // The values that are not flagged at one level. These few ranges give flags without sorting the
+  // scores or finding each row's place, which ranks need.
+  struct Unflagged {
     double level;
-    Ranges unflagged;
+    Ranges ranges;
   };
 
   std::optional<bool> flag_at_new_level(std::size_t row, double level);
@@ -62,7 +64,7 @@ class Column {
   Vector<Index> places_;
   Tally tally_;
   Fit fit_;
-  Vector<Verdict> verdicts_;
+  Vector<Unflagged> unflagged_;
 };
 
 }  // namespace pdr

@@ -9,9 +9,9 @@ namespace pdr {
 namespace {
 
 // Walks up the axis, and adds each stretch whose flag is sure to the ranges for that flag.
-class Survey {
+class Sweep {
  public:
-  Survey(Fit& fit, double level, Ranges& unflagged, Ranges& flagged)
+  Sweep(Fit& fit, double level, Ranges& unflagged, Ranges& flagged)
       : fit_(fit), estimator_(fit.estimator()), ranges_{&unflagged, &flagged} {
     const Tie tie = fit.ranking().tie_at_level(level);
     threshold_ = fit.ranking().flag_threshold(tie, level);
@@ -89,8 +89,8 @@ class Survey {
   Estimator& estimator_;
   std::array<Ranges*, 2> ranges_;
   double threshold_;       // a fitted value is flagged below this score
-  double flagged_under_;   // a new one surely is below this,
-  double unflagged_over_;  // and surely is not above this
+  double flagged_under_;   // a new value is surely flagged below this score
+  double unflagged_over_;  // a new value is surely not flagged above this score
   std::size_t tries_left_ = 0;
   std::optional<Stretch> open_;
 };
@@ -103,7 +103,7 @@ Cutoffs::Cutoffs(Fit& fit, double level)
       lowest_(fit.options().lowest_valid()),
       highest_(fit.options().highest_valid()) {
   check_level(level);
-  if (can_judge()) Survey(fit, level, unflagged_, flagged_).run();
+  if (can_judge()) Sweep(fit, level, unflagged_, flagged_).run();
 }
 
 Cutoffs::Cutoffs(ByteReader& reader)

@@ -20,21 +20,21 @@ class Cutoffs {
   [[nodiscard]] bool can_judge() const { return pdr::can_judge(rows_, level_); }
   [[nodiscard]] const Ranges& surely_unflagged() const { return unflagged_; }
 
-  // Empty for a new value that is too near a boundary to say, and for every valid value if the
-  // fit is too small to judge.
+  // The flag of x. It is empty for a new value too near a boundary, and for every valid value if
+  // the fit is too small to judge.
   [[nodiscard]] std::optional<bool> sure_flag(double x) const {
     if (unflagged_.contains(x)) return false;
     if (!(x >= lowest_ && x <= highest_) || flagged_.contains(x)) return true;
     return std::nullopt;
   }
 
-  // For the rest of the values, given the same fit, which can judge.
+  // The flag of a value that sure_flag() leaves open. The fit is the same one, and can judge.
   bool flag(Fit& fit, double x) const { return fit.rank(x) <= level_; }
 
  private:
   double level_;
   double rows_;
-  double lowest_;  // valid value
+  double lowest_;  // the limits of valid values
   double highest_;
   Ranges unflagged_;
   Ranges flagged_;

@@ -33,7 +33,7 @@ class Fit {
 
   [[nodiscard]] bool is_valid(double x) const { return x >= lowest_ && x <= highest_; }
 
-  // The place of x in the sample, if it or a value whole periods away is there.
+  // The place of x in the sample, if x or a value whole periods away is there.
   [[nodiscard]] std::optional<std::size_t> index_of(double x) const;
 
   // Where a valid value lies on the axis of the estimate, and the way back.
@@ -41,11 +41,12 @@ class Fit {
   [[nodiscard]] double value_at(double position) const;
   [[nodiscard]] Doubles positions() const { return logs_.empty() ? sample_.values : logs_; }
 
-  // Of any value, fitted or new. An invalid one gets 0; a valid one needs a fit that is not empty.
+  // The density and rank of any value, fitted or new. An invalid value gets 0, and a valid one
+  // needs a fit that is not empty.
   double density(double x);
   double rank(double x);
 
-  // These too need a fit that is not empty.
+  // The parts of a fit that is not empty.
   [[nodiscard]] double bandwidth() const { return bandwidth_; }
   Estimator& estimator() { return *estimator_; }
   Ranking& ranking() { return ranking_; }
@@ -63,7 +64,7 @@ class Fit {
   Vector<double> logs_;
   double bandwidth_ = 0;
   std::unique_ptr<Estimator> estimator_;
-  const Periodic* periodic_ = nullptr;  // the same, where values wrap round
+  const Periodic* periodic_ = nullptr;  // the estimator, where values wrap round
   Ranking ranking_;
 };
 

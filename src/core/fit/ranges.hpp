@@ -14,7 +14,7 @@ namespace pdr {
 struct Ranges {
   Vector<double> lows;
   Vector<double> highs;
-  double widest_low = 1;  // most values are in this one, which spares them the search
+  double widest_low = 1;  // most values are in the widest range, which spares them the search
   double widest_high = 0;
 
   [[nodiscard]] std::size_t size() const { return lows.size(); }

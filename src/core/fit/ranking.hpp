@@ -1,3 +1,6 @@
+// Probability density ranking (Shao et al. 2018): a row's rank is the share of rows less dense than
+// it. All ranks take a sort of the scores. One threshold takes only a selection, from a band that a
+// sample of the scores encloses (Floyd and Rivest 1975).
 #pragma once
 
 #include <cstddef>
@@ -12,7 +15,7 @@ namespace pdr {
 constexpr double kDefaultLevel = 0.05;
 constexpr double kDefaultFraction = 0.5;
 
-// These throw unless 0 < level < 0.5, and 0 < fraction <= 1.
+// The checks throw unless 0 < level < 0.5, and 0 < fraction <= 1.
 void check_level(double level);
 void check_fraction(double fraction);
 
@@ -23,7 +26,7 @@ double rows_needed(double level);
 // The rank of a row with `below` rows less dense than it and `tied` as dense, itself included.
 double rank_from(double below, double tied, double rows);
 
-// Two scores closer than this are tied.
+// The distance within which two scores are tied.
 inline double tie_width(double score) { return 1e-10 * (1 + (score > 0 ? score : 0)); }
 
 // Rows of equal density.
@@ -49,7 +52,7 @@ class Ranking {
   // The rank of a value that is not among the rows.
   double rank_of_new(double score);
 
-  // The rows flagged at this level are those whose score is below this.
+  // The score below which rows are flagged at this level.
   [[nodiscard]] double flag_threshold(double level) const {
     return flag_threshold(tie_at_level(level), level);
   }
@@ -71,8 +74,8 @@ class Ranking {
   Doubles counts_;
   double rows_ = 0;
   Vector<double> ranks_;
-  Vector<double> tie_scores_;  // each tie's lowest, ascending
-  Vector<double> rows_below_;  // each tie's, then all the rows
+  Vector<double> tie_scores_;  // each tie's lowest score, ascending
+  Vector<double> rows_below_;  // the rows below each tie, then all the rows
   SearchTree ties_;
 };
 

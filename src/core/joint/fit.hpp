@@ -54,7 +54,7 @@ class JointFit : public OnHost {
   double score_at(Point2d position);  // of a point that is not in the fit
 
  private:
-  // At this level, any point is flagged below one sum and none is above another.
+  // The kernel sums below which every point is flagged at a level, and above which none is.
   struct Cutoff {
     double level;
     double flagged_under;

@@ -12,7 +12,7 @@ struct Spread {
   double typical;    // a value in the bulk
 };
 
-// Of one axis, whose values may repeat and come in any order.
+// The spread of one axis, whose values may repeat and come in any order.
 Spread spread_of(Doubles values, Doubles counts, double rows, const std::optional<Circle>& circle);
 
 }  // namespace pdr

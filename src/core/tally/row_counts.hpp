@@ -25,7 +25,7 @@ class RowCounts {
     return before_.empty() ? static_cast<double>(static_cast<std::ptrdiff_t>(i)) : before_[i];
   }
 
-  // The value that a row has, given one that is not above it.
+  // The index of the value that a row has. The search starts at `from`, which is not above it.
   [[nodiscard]] std::size_t index_of(double row, std::size_t from = 0) const {
     if (before_.empty()) return static_cast<std::size_t>(row);
     const auto most = static_cast<std::size_t>(row - before_[from]);  // each value has a row
