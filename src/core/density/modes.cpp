@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 
 #include "core/base/math.hpp"
@@ -45,26 +46,29 @@ double spread_of(Doubles quantiles, double rows_each) {
 Modes modes_among(Doubles quantiles, double rows_each) {
   if (quantiles.size() < kFewestToCut) return {};
   const Doubles middle = middle_of(quantiles);
+  const auto step_after = [&](std::size_t i) { return distance(middle[i], middle[i + 1]); };
   double gap = 0;
-  std::size_t cut = 0;
-  for (std::size_t i = 1; i < middle.size(); ++i) {
-    if (const double step = distance(middle[i - 1], middle[i]); step > gap) {
-      gap = step;
-      cut = i;
-    }
+  double steps = 0;  // that are not 0
+  for (std::size_t i = 0; i + 1 < middle.size(); ++i) {
+    gap = std::max(gap, step_after(i));
+    steps += static_cast<double>(step_after(i) > 0);
   }
-  // Ordinary data end here: no step stands out from the others.
-  const double usual_share = std::min(0.2, 5 / static_cast<double>(middle.size()));
-  if (gap <= usual_share * distance(middle.front(), middle.back())) return {};
+  // Ordinary data end here: no step stands out from the others, or they are those of a grid.
+  const double width = distance(middle.front(), middle.back());
+  const double usual_share = std::min(0.3, 7 / static_cast<double>(middle.size()));
+  if (gap <= usual_share * width || (steps >= 4 && gap * steps < 1.5 * width)) return {};
 
-  cut += middle.data() - quantiles.data();
+  std::size_t widest = 0;
+  while (step_after(widest) < gap) ++widest;
+  const std::size_t cut = middle.data() - quantiles.data() + widest + 1;
   const double low = spread_of(quantiles.first(cut), rows_each);
   const double high = spread_of(quantiles.subspan(cut), rows_each);
   const double wider = std::max(low, high);
   if (wider == 0) return {};  // the gap between two lone values may be a rounding step
   const auto size = static_cast<double>(quantiles.size());
-  return {.separation = gap / wider / widest_gap_by_chance(size * rows_each),
-          .spread = low == 0 || high == 0 ? wider : geometric_mean(high, low, double(cut) / size)};
+  const double separation = gap / wider / widest_gap_by_chance(size * rows_each);
+  if (separation <= 1 || low == 0 || high == 0) return {separation, wider};
+  return {separation, geometric_mean(high, low, static_cast<double>(cut) / size)};
 }
 
 }  // namespace
@@ -82,14 +86,17 @@ Modes modes_of(const Sample& sample) {
 
   std::array<double, kMostQuantiles> quantiles;
   std::size_t i = 0;
-  double through = sample.counts[0];  // the rows up to and including value i
+  auto through =
+      static_cast<std::size_t>(sample.counts[0]);  // the rows up to and including value i
   for (std::size_t k = 0; k < size; ++k) {
     // Rounded away from the median, so that a gap that holds a quartile lies in the middle half.
-    const std::size_t row = (k * (rows - 1) + (2 * k > size ? size - 2 : 0)) / (size - 1);
+    constexpr std::size_t kSteps = kMostQuantiles - 1;
+    const std::size_t row =
+        size == rows ? k : (k * (rows - 1) + (2 * k > kSteps ? kSteps - 1 : 0)) / kSteps;
     if (rows == sample.size()) {
       i = row;
     } else {
-      for (; through <= static_cast<double>(row); poll_at(i)) through += sample.counts[++i];
+      for (; through <= row; poll_at(i)) through += static_cast<std::int64_t>(sample.counts[++i]);
     }
     quantiles[k] = sample.values[i];
   }

@@ -13,14 +13,15 @@ namespace pdr {
 struct Modes {
   // The width of the widest gap, over the widest that one mode could have by chance.
   double separation = 0;
-  // The geometric mean of the modes' interquartile ranges. A mode of one value takes no part.
+  // With a separation above 1, the geometric mean of the modes' interquartile ranges. A mode of one
+  // value takes no part.
   double spread = 0;
 
   // `whole` up to a separation of 1, `within` from 3 on, and in between a mean of the two.
   [[nodiscard]] double blend(double whole, double within) const;
 };
 
-// Of a sample that is not empty. It reads at most 257 quantiles, which tell some 40 modes apart.
+// Of a sample that is not empty. It reads at most 257 quantiles, which tell some 30 modes apart.
 Modes modes_of(const Sample& sample);
 
 }  // namespace pdr
