@@ -14,3 +14,5 @@ FROM stored, pdr_summary(model);
 SELECT model = (SELECT pdr_fit(x) FROM generate_series(1, 100) x) AS same_as_a_new_fit FROM stored LIMIT 1;
 SELECT x, pdr_flag(model, x), pdr_flag(model, x, 0.01) FROM stored, unnest('{-9,2,8,9,150.5}'::float8[]) x
 WHERE name = 'with cut-offs';
+SELECT model = (SELECT pdr_fit(x) FROM generate_series(1, 300) x) AS same_as_a_new_fit
+FROM stored WHERE name = 'with cut-offs';
