@@ -130,13 +130,12 @@ def test_points(zoo, estimator):
             SELECT law, bool_and(rank <= 0.01 OR id > {errors})
                         AND bool_and(pdr_flag(model, point(x, y)) = (rank <= 0.05))
             FROM ranks JOIN models USING (law) GROUP BY law""", estimator))
-    assert not failing(
-        by_law(zoo, "SELECT law, avg((rank <= 0.05)::int)::float8 FROM ranks GROUP BY law",
-               estimator), lambda share: abs(share - 0.05) < 0.003)
-    assert not failing(by_law(zoo, """
-        SELECT law, avg(pdr_flag(model, point(x, y))::int)::float8
-        FROM fresh JOIN models USING (law) GROUP BY law""", estimator),
-        lambda share: abs(share - 0.05) < 0.015)
+    fitted = by_law(zoo, "SELECT law, avg((rank <= 0.05)::int)::float8 FROM ranks GROUP BY law",
+                    estimator)
+    assert not failing(fitted, lambda share: abs(share - 0.05) < 0.003)
+    fresh = by_law(zoo, """SELECT law, avg(pdr_flag(model, point(x, y))::int)::float8
+        FROM fresh JOIN models USING (law) GROUP BY law""", estimator)
+    assert not failing(fresh, lambda share: abs(share - 0.05) < 0.015)
 
 
 @pytest.mark.parametrize("errors", [1, 4])
