@@ -11,15 +11,10 @@
 #include <optional>
 
 #include "core/base/memory.hpp"
+#include "core/base/saturated.hpp"
 #include "core/tally/search.hpp"
 
 namespace pdr {
-
-// Keeps arithmetic on extreme values finite.
-inline double saturated(double x) {
-  constexpr double kLargest = std::numeric_limits<double>::max();
-  return std::abs(x) <= kLargest ? x : std::isnan(x) ? 0 : std::copysign(kLargest, x);
-}
 
 class MedianCurve {
  public:

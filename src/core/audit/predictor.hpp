@@ -1,0 +1,82 @@
+// What the rest of its row says that a number should be, and how surely.
+//
+// The mean is a Linear regression, GroupEffects and Trees, in whichever Form of the target they
+// fit best. More trees then learn the size of the residuals. A residual over that size is scored
+// by a Tail on each side.
+#pragma once
+
+#include "core/audit/column_law.hpp"
+#include "core/audit/group_effect.hpp"
+#include "core/audit/linear.hpp"
+#include "core/audit/trees.hpp"
+
+namespace pdr {
+
+// For each row of a batch, in the target's transformed units.
+struct Predictions {
+  Vector<float> means;
+  Vector<float> scales;
+  Vector<float> deviations;  // of the values, in scales; 0 where a value is NaN
+};
+
+class Predictor {
+ public:
+  struct Lesson {
+    Inputs inputs;
+    std::span<const FeatureCoder> coders;  // of all columns, as are the levels
+    std::span<const Levels> levels;
+    std::span<const Index> candidates;
+    Index target;
+    Doubles values;  // NaN where there is nothing to learn
+    double step;     // that they were rounded to
+  };
+
+  // Empty where the other columns say nothing of the target.
+  static std::optional<Predictor> learn(const Lesson& lesson);
+
+  void predict(Inputs inputs, Doubles values, Predictions& predictions,
+               Vector<double>& scratch) const;
+
+  [[nodiscard]] double score(double deviation) const {
+    return deviation > high_.median() ? high_.score(deviation) : low_.score(-deviation);
+  }
+  // The deviations that score at most this.
+  [[nodiscard]] Span deviations_within(double score) const {
+    return {-low_.reach(score), high_.reach(score)};
+  }
+  [[nodiscard]] const Transform& transform() const { return transform_; }
+
+  // The weightiest first.
+  [[nodiscard]] Vector<Reliance> reliances() const;
+  // The share of the target's robust variance that they explain.
+  [[nodiscard]] double explained() const { return explained_; }
+  [[nodiscard]] std::span<const GroupEffect> groups() const { return groups_; }
+  // Marks the columns whose features it reads.
+  void mark_inputs(std::span<std::uint8_t> is_input) const;
+
+  void members(auto& archive) {
+    archive(transform_, step_, linear_, groups_, trees_, base_scale_, scale_trees_, low_, high_,
+            explained_);
+  }
+  // forms[column] counts its Forms, and levels[column] its levels; both are -1 if it has no
+  // features.
+  void check(std::span<const int> forms, std::span<const Levels> levels) const;
+
+ private:
+  class Learner;
+
+  void predict_means(Inputs inputs, Outputs outputs) const;
+
+  Transform transform_;
+  double step_ = 0;
+  Linear linear_;
+  Vector<GroupEffect> groups_;
+  Trees trees_;
+  float base_scale_ = 1;
+  Trees scale_trees_;  // of the logarithm of the scale
+  Tail low_;
+  Tail high_;
+  double explained_ = 0;
+};
+
+}  // namespace pdr
