@@ -45,7 +45,8 @@ pdr--$(PDR_VERSION).sql:
 	awk -f $(ROOT)/src/sql/expand.awk $(SQL_PIECES) > $@
 
 $(UPDATES:%=pdr--%.sql): pdr--%.sql:
-	awk -f $(ROOT)/src/sql/expand.awk $(sort $(wildcard $(ROOT)/src/sql/updates/$*/*.sql)) > $@
+	awk -v root=$(ROOT)/src/sql -f $(ROOT)/src/sql/expand.awk \
+	  $(sort $(wildcard $(ROOT)/src/sql/updates/$*/*.sql)) > $@
 
 # The committed files, as PGXN takes them.
 .PHONY: dist

@@ -1,6 +1,7 @@
 # Joins the pieces of the install script and writes out their overloads. The lines from
 #   -- for name in {one} {another}
 # to the matching "-- end" are repeated with @name@ replaced by each value. Loops may nest.
+# The line "-- include SUBJECT/FILE" stands for that piece, which lets an update share it.
 
 function expand(text,    lines, count, i, depth, head, body, out) {
   count = split(text, lines, "\n")
@@ -32,5 +33,15 @@ function repeat(head, body,    words, value, copy, out) {
 }
 
 FNR == 1 && NR > 1 { printf "%s\n", expand(piece); piece = "" }
+/^-- include / {
+  file = root "/" $3
+  while ((status = (getline line < file)) > 0) piece = piece line "\n"
+  if (status < 0) {
+    print "cannot read " file > "/dev/stderr"
+    exit 1
+  }
+  close(file)
+  next
+}
 { piece = piece $0 "\n" }
 END { printf "%s", expand(piece) }

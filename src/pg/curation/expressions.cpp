@@ -1,6 +1,7 @@
 #include "pg/curation/expressions.hpp"
 
-#include "pg/curation/query.hpp"
+#include "pg/runtime/query.hpp"
+#include "pg/runtime/user_sql.hpp"
 
 extern "C" {
 #include <access/table.h>
@@ -9,26 +10,12 @@ extern "C" {
 #include <executor/executor.h>
 #include <nodes/nodeFuncs.h>
 #include <optimizer/optimizer.h>
-#include <parser/analyze.h>
-#include <parser/parser.h>
 #include <rewrite/rewriteHandler.h>
 #include <utils/rel.h>
 }
 
 namespace pdr::pg {
 namespace {
-
-// Before PostgreSQL 16, a walker is declared as taking no arguments.
-#if PG_VERSION_NUM >= 160000
-using Walker = bool (*)(Node*, void*);
-#else
-using Walker = bool (*)();
-#endif
-
-bool any_child(Node* node, bool (*test)(Node*, void*)) {
-  return expression_tree_walker(node, reinterpret_cast<Walker>(reinterpret_cast<void (*)()>(test)),
-                                nullptr);
-}
 
 bool runs_user_code(Node* node, void* /*context*/) {
   if (node == nullptr) return false;
@@ -50,20 +37,6 @@ bool uses_user_type(Node* node, void* /*context*/) {
 bool is_plain(const Expr* tree) {
   while (IsA(tree, RelabelType)) tree = reinterpret_cast<const RelabelType*>(tree)->arg;
   return IsA(tree, Var) || IsA(tree, Const);
-}
-
-// A statement that is only analysed, so it checks no rights and runs nothing.
-Query* analysed(const std::string& sql) {
-  return call([&] {
-    ParseState* state = make_parsestate(nullptr);
-    state->p_sourcetext = sql.c_str();
-    ErrorContextCallback context{error_context_stack, [](void*) { errposition(0); }, nullptr};
-    error_context_stack = &context;
-    Query* query = transformTopLevelStmt(
-        state, linitial_node(RawStmt, raw_parser(sql.c_str(), RAW_PARSE_DEFAULT)));
-    error_context_stack = context.previous;
-    return query;
-  });
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "pg/curation/guarded_watch.hpp"
-#include "pg/curation/query.hpp"
+#include "pg/runtime/query.hpp"
 
 extern "C" {
 #include <catalog/partition.h>

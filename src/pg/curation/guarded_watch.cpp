@@ -1,8 +1,8 @@
 #include "pg/curation/guarded_watch.hpp"
 
 #include "pg/curation/fields.hpp"
-#include "pg/curation/query.hpp"
 #include "pg/model/stored.hpp"
+#include "pg/runtime/query.hpp"
 
 extern "C" {
 #include <utils/rel.h>

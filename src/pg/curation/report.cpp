@@ -1,10 +1,10 @@
 // pdr_report, and the same survey for a watch's refresh.
 #include "core/base/text.hpp"
 #include "pg/curation/fields.hpp"
-#include "pg/curation/query.hpp"
 #include "pg/curation/rows.hpp"
 #include "pg/curation/watch.hpp"
 #include "pg/model/type.hpp"
+#include "pg/runtime/query.hpp"
 
 namespace pdr::pg {
 namespace {

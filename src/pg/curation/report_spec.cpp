@@ -1,9 +1,9 @@
 #include "pg/curation/report_spec.hpp"
 
 #include "core/fit/column.hpp"
+#include "pg/runtime/user_sql.hpp"
 
 extern "C" {
-#include <parser/parser.h>
 #include <utils/array.h>
 #include <utils/lsyscache.h>
 }
@@ -11,40 +11,9 @@ extern "C" {
 namespace pdr::pg {
 namespace {
 
-Datum required(NullableDatum argument, const std::string& name) {
-  if (!argument.isnull) return argument.value;
-  refuse(ERRCODE_NULL_VALUE_NOT_ALLOWED, name + " must not be NULL", "Give a " + name + ".");
-}
-
 std::optional<HostString> text_or_null(NullableDatum argument) {
   if (argument.isnull) return std::nullopt;
   return HostString(bytes_of(argument.value));
-}
-
-// A column's exact name needs no quotes. Anything else must parse by itself, so that it cannot
-// close our bracket and go on.
-std::string bracketed(Oid source, const HostString& expression) {
-  if (expression.find_first_not_of(" \t\r\n") == HostString::npos) {
-    refuse(ERRCODE_INVALID_PARAMETER_VALUE, "an expression is empty",
-           "Give a column's name, or an expression over the source's columns.");
-  }
-  const char* text = expression.c_str();
-  const std::string checked = call([=] {
-    if (get_attnum(source, text) != InvalidAttrNumber) return quote_identifier(text);
-    ErrorContextCallback context{error_context_stack,
-                                 [](void* parsed) {
-                                   const int position = geterrposition();
-                                   errposition(0);
-                                   internalerrposition(position);
-                                   internalerrquery(static_cast<const char*>(parsed));
-                                 },
-                                 const_cast<char*>(text)};
-    error_context_stack = &context;
-    raw_parser(text, RAW_PARSE_PLPGSQL_EXPR);
-    error_context_stack = context.previous;
-    return text;
-  });
-  return "(" + checked + (checked.find("--") == std::string::npos ? ")" : "\n)");
 }
 
 }  // namespace
@@ -85,16 +54,7 @@ ReportSpec::ReportSpec(const NullableDatum* arguments)
   rules.has_given = given.has_value();
 }
 
-std::string ReportSpec::source_name() const {
-  const char* name = call([this]() -> const char* {
-    const char* relation = get_rel_name(source);
-    if (relation == nullptr) return nullptr;
-    return quote_qualified_identifier(get_namespace_name(get_rel_namespace(source)), relation);
-  });
-  if (name != nullptr) return name;
-  refuse(ERRCODE_UNDEFINED_TABLE, "relation " + std::to_string(source) + " does not exist",
-         "Give a table or a view.");
-}
+std::string ReportSpec::source_name() const { return relation_name(source); }
 
 std::string ReportSpec::query() const {
   const std::string from = source_name();
@@ -118,13 +78,6 @@ NumberReader::NumberReader(Oid type, const char* argument, const HostString& exp
 
 double NumberReader::operator()(Datum datum) const {
   return Column::entry(number_in(type_, datum) + 0.0);
-}
-
-void refuse(int sqlstate, const std::string& message, const std::string& hint) {
-  call([&] {
-    ereport(ERROR, (errcode(sqlstate), errmsg("%s", message.c_str()), errhint("%s", hint.c_str())));
-  });
-  pg_unreachable();
 }
 
 }  // namespace pdr::pg

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/host_string.hpp"
 #include "core/curation/judge.hpp"
 #include "pg/runtime/arguments.hpp"
 
@@ -13,8 +14,6 @@ extern "C" {
 }
 
 namespace pdr::pg {
-
-using HostString = std::basic_string<char, std::char_traits<char>, Allocator<char>>;
 
 // The NULL group's name. No text can hold this byte.
 constexpr std::string_view kNullGroup{"\0", 1};
@@ -59,8 +58,5 @@ class NumberReader {
  private:
   Oid type_ = FLOAT8OID;
 };
-
-// Raises a PostgreSQL error. Unlike the core's, these may quote a user's text at any length.
-[[noreturn]] void refuse(int sqlstate, const std::string& message, const std::string& hint);
 
 }  // namespace pdr::pg

@@ -1,6 +1,6 @@
 #include "pg/curation/rights.hpp"
 
-#include "pg/curation/query.hpp"
+#include "pg/runtime/query.hpp"
 
 extern "C" {
 #include <access/tableam.h>

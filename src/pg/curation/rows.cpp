@@ -1,6 +1,6 @@
 #include "pg/curation/rows.hpp"
 
-#include "pg/curation/query.hpp"
+#include "pg/runtime/query.hpp"
 
 namespace pdr::pg {
 namespace {

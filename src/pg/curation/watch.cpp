@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "pg/curation/query.hpp"
+#include "pg/runtime/query.hpp"
 
 extern "C" {
 #include <executor/spi.h>

@@ -30,6 +30,11 @@ Oid options_type_for(Oid function) {
 
 }  // namespace
 
+Datum required(NullableDatum argument, const std::string& name) {
+  if (!argument.isnull) return argument.value;
+  refuse(ERRCODE_NULL_VALUE_NOT_ALLOWED, name + " must not be NULL", "Give a " + name + ".");
+}
+
 std::string_view bytes_of(Datum datum) {
   auto* value = reinterpret_cast<varlena*>(DatumGetPointer(datum));
   if (VARATT_IS_EXTERNAL(value) || VARATT_IS_COMPRESSED(value)) {

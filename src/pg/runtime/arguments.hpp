@@ -11,6 +11,9 @@
 
 namespace pdr::pg {
 
+// Throws if the argument is NULL.
+Datum required(NullableDatum argument, const std::string& name);
+
 // The contents of a varlena, detoasted if need be.
 std::string_view bytes_of(Datum datum);
 

@@ -90,3 +90,14 @@ void raise_noted() {
 }
 
 }  // namespace pdr::pg::detail
+
+namespace pdr::pg {
+
+void refuse(int sqlstate, const std::string& message, const std::string& hint) {
+  call([&] {
+    ereport(ERROR, (errcode(sqlstate), errmsg("%s", message.c_str()), errhint("%s", hint.c_str())));
+  });
+  pg_unreachable();
+}
+
+}  // namespace pdr::pg

@@ -42,6 +42,9 @@ auto at_boundary(Code code) {
   detail::raise_noted();
 }
 
+// Raises a PostgreSQL error. Unlike the core's, these may quote a user's text at any length.
+[[noreturn]] void refuse(int sqlstate, const std::string& message, const std::string& hint);
+
 // Makes a memory context current, and so the home of the core's allocations, until it ends.
 class MemoryScope {
  public:

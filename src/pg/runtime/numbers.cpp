@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 #include "core/base/decimal.hpp"
 
@@ -31,6 +32,32 @@ auto in_scratch_memory(Code code) {
   });
 }
 
+// Reads a numeric in the short form that PostgreSQL keeps on disk (see its numeric.c): a header of
+// 16 bits, then digits to base 10000. If they make a whole number that a double holds, one
+// multiplication or division by a power of ten rounds correctly.
+std::optional<double> from_short_numeric(const varlena* value) {
+  if (VARATT_IS_EXTERNAL(value) || VARATT_IS_COMPRESSED(value)) return std::nullopt;
+  const auto word = [data = VARDATA_ANY(value)](int i) {
+    std::uint16_t bits = 0;
+    std::memcpy(&bits, data + 2 * i, sizeof bits);
+    return bits;
+  };
+  const int header = word(0);
+  const int digits = static_cast<int>(VARSIZE_ANY_EXHDR(value) / 2) - 1;
+  if ((header & 0xC000) != 0x8000 || digits > 5 || (digits == 5 && word(1) > 999)) {
+    return std::nullopt;
+  }
+  std::uint64_t whole = 0;
+  for (int i = 1; i <= digits; ++i) whole = 10000 * whole + word(i);
+  int exponent = 4 * ((header & 0x3F) - (header & 0x40) + 1 - digits);
+  for (; whole >> 53 != 0 && whole % 10 == 0; whole /= 10) ++exponent;
+  if (whole >> 53 != 0 || std::abs(exponent) > kMostExactDecimals) return std::nullopt;
+  const auto exact = static_cast<double>(whole);
+  const double size =
+      exponent < 0 ? exact / power_of_ten(-exponent) : exact * power_of_ten(exponent);
+  return (header & 0x2000) != 0 ? -size : size;
+}
+
 }  // namespace
 
 double as_printed(float real) {
@@ -49,6 +76,8 @@ double unwidened(double number) {
 }
 
 double from_numeric(Datum datum) {
+  const auto* value = reinterpret_cast<const varlena*>(DatumGetPointer(datum));
+  if (const auto quick = from_short_numeric(value)) return *quick;
   return in_scratch_memory([=] {
     // Quicker than the cast, which calls strtod(), and rounded alike.
     const std::string_view text = DatumGetCString(DirectFunctionCall1(numeric_out, datum));

@@ -1,6 +1,7 @@
 // Runs SQL from C++, and shows each row of the result to a callback as it is made.
 #pragma once
 
+#include <climits>
 #include <functional>
 #include <initializer_list>
 #include <optional>
@@ -28,8 +29,10 @@ inline Parameter text_parameter(std::optional<std::string_view> text) {
 using RowVisitor = std::function<void(const TupleTableSlot& row)>;
 
 // A read-only query under the statement's snapshot. `start` sees the columns even if no row comes.
+// Only the first `deformed` columns are sure to be ready, until the visitor asks for more.
 void scan(const std::string& sql, const std::function<void(TupleDesc)>& start,
-          const RowVisitor& visit);
+          const RowVisitor& visit, int deformed = INT_MAX);
+void deform(const TupleTableSlot& row, int columns);
 
 // One of pdr's own few statements, whose plan is kept. It sees everything committed so far.
 void run_kept(const std::string& sql, std::initializer_list<Parameter> parameters,

@@ -1,5 +1,6 @@
-#include "pg/curation/query.hpp"
+#include "pg/runtime/query.hpp"
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -19,14 +20,15 @@ struct Receiver {
   MemoryContext memory;
   const std::function<void(TupleDesc)>* start;
   const RowVisitor* visit;
+  int deformed = INT_MAX;
 };
 
 Receiver receiver_for(const std::function<void(TupleDesc)>* start, const RowVisitor& visit) {
   DestReceiver methods{};
   methods.receiveSlot = [](TupleTableSlot* row, DestReceiver* self) {
-    slot_getallattrs(row);
+    const auto* receiver = reinterpret_cast<Receiver*>(self);
+    slot_getsomeattrs(row, std::min(receiver->deformed, row->tts_tupleDescriptor->natts));
     return at_boundary([=] {
-      const auto* receiver = reinterpret_cast<Receiver*>(self);
       const MemoryScope scope(receiver->memory);
       (*receiver->visit)(*row);
       return true;
@@ -51,8 +53,9 @@ void check_result(int result) {
 }  // namespace
 
 void scan(const std::string& sql, const std::function<void(TupleDesc)>& start,
-          const RowVisitor& visit) {
+          const RowVisitor& visit, int deformed) {
   Receiver receiver = receiver_for(&start, visit);
+  receiver.deformed = deformed;
   call([&] {
     SPIExecuteOptions options{};
     options.read_only = true;
@@ -61,6 +64,11 @@ void scan(const std::string& sql, const std::function<void(TupleDesc)>& start,
     check_result(SPI_execute_extended(sql.c_str(), &options));
     SPI_finish();
   });
+}
+
+void deform(const TupleTableSlot& row, int columns) {
+  if (row.tts_nvalid >= columns) return;
+  call([&] { slot_getsomeattrs(const_cast<TupleTableSlot*>(&row), columns); });
 }
 
 void run_kept(const std::string& sql, std::initializer_list<Parameter> parameters,
