@@ -10,7 +10,7 @@ SOURCES := $(sort $(wildcard $(ROOT)/src/*/*/*.cpp))
 OBJECTS := objects/$(notdir $(CURDIR))
 OBJS = $(SOURCES:$(ROOT)/src/%.cpp=$(OBJECTS)/%.o)
 # In the order in which their SQL depends on one another.
-SUBJECTS := fit model category joint conditional bias plot curation runtime
+SUBJECTS := fit model category joint conditional bias plot audit curation runtime
 pieces_in = $(foreach subject,$(SUBJECTS),$(sort $(wildcard $(1)/$(subject)/*.sql)))
 SQL_PIECES := $(ROOT)/src/sql/header.sql $(call pieces_in,$(ROOT)/src/sql)
 # Each folder FROM--TO holds the pieces of one update script.

@@ -56,7 +56,7 @@ def test_few_values_of_any_item_are_far_enough_to_reject(pdb):
     assert value(pdb, """
         SELECT max((SELECT count(*) FROM pdr_report('entries', 'id', column_name)
                     WHERE reason LIKE '%far %')::float8 / n)
-        FROM pdr_profile('entries')""") < 0.006
+        FROM pdr_profile('entries') WHERE min IS NOT NULL""") < 0.006
 
 
 def test_given_the_resolution_5ixo_is_listed_with_the_range_at_its_own(pdb):

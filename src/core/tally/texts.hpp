@@ -22,7 +22,15 @@ class Texts {
     return {bytes_.data() + start, ends_[i] - start};
   }
 
+  [[nodiscard]] std::size_t bytes() const { return bytes_.size(); }
+
   void add(std::string_view text);
+
+  // Keeps the memory.
+  void clear() {
+    bytes_.clear();
+    ends_.clear();
+  }
 
  private:
   Vector<char> bytes_;

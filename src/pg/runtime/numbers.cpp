@@ -15,23 +15,6 @@ extern "C" {
 namespace pdr::pg {
 namespace {
 
-// Numeric's functions leave garbage behind, and the caller's memory may last for a whole table.
-MemoryContext scratch = nullptr;
-
-template <class Code>
-auto in_scratch_memory(Code code) {
-  return call([=] {
-    if (scratch == nullptr) {
-      scratch = AllocSetContextCreate(TopMemoryContext, "pdr numerics", ALLOCSET_SMALL_SIZES);
-    }
-    MemoryContextReset(scratch);
-    MemoryContext outer = MemoryContextSwitchTo(scratch);
-    const auto result = code();
-    MemoryContextSwitchTo(outer);
-    return result;
-  });
-}
-
 // Reads a numeric in the short form that PostgreSQL keeps on disk (see its numeric.c): a header of
 // 16 bits, then digits to base 10000. If they make a whole number that a double holds, one
 // multiplication or division by a power of ten rounds correctly.
@@ -59,6 +42,15 @@ std::optional<double> from_short_numeric(const varlena* value) {
 }
 
 }  // namespace
+
+MemoryContext emptied_scratch_memory() {
+  static MemoryContext scratch = nullptr;
+  if (scratch == nullptr) {
+    scratch = AllocSetContextCreate(TopMemoryContext, "pdr scratch", ALLOCSET_SMALL_SIZES);
+  }
+  MemoryContextReset(scratch);
+  return scratch;
+}
 
 double as_printed(float real) {
   if (const auto decimal = short_decimal(real, FLT_DECIMAL_DIG)) return *decimal;

@@ -6,6 +6,20 @@
 
 namespace pdr::pg {
 
+MemoryContext emptied_scratch_memory();
+
+// Like call(), for a type's functions. They leave garbage behind, and the caller's memory may last
+// for a whole table. What the code allocates holds until the next use.
+template <class Code>
+auto in_scratch_memory(Code code) {
+  return call([&] {
+    MemoryContext outer = MemoryContextSwitchTo(emptied_scratch_memory());
+    const auto result = code();
+    MemoryContextSwitchTo(outer);
+    return result;
+  });
+}
+
 // The decimal that a real prints as.
 double as_printed(float real);
 

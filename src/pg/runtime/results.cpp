@@ -66,4 +66,11 @@ void ResultTable::add(Fields fields) {
   });
 }
 
+void ResultTable::add(Datum* values, bool* is_null) {
+  call([&] {
+    CHECK_FOR_INTERRUPTS();
+    tuplestore_putvalues(rows_, columns_, values, is_null);
+  });
+}
+
 }  // namespace pdr::pg

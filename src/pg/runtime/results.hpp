@@ -45,7 +45,9 @@ Datum record_of(FunctionCallInfo fcinfo, Fields fields);
 class ResultTable {
  public:
   explicit ResultTable(FunctionCallInfo fcinfo);
+  [[nodiscard]] TupleDesc columns() const { return columns_; }
   void add(Fields fields);
+  void add(Datum* values, bool* is_null);  // one of each for every column
 
  private:
   TupleDesc columns_ = nullptr;

@@ -1,0 +1,3 @@
+-- include audit/1_type.sql
+-- include audit/2_audit.sql
+-- include audit/3_profile.sql
