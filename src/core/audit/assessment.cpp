@@ -1,27 +1,20 @@
 #include "core/audit/assessment.hpp"
-#include "core/base/text.hpp"
 
 namespace pdr {
 namespace {
 
 using Standing = ColumnLaw::Standing;
 
-constexpr double kWorthRepairing = 3;
+// What it adds that a far value is just 999, or just suits another column of its row.
+constexpr double kCoincidence = 2.5;
 // A far value that lies within so many scales of its prediction is explained by its row.
 constexpr double kExplained = 4;
+constexpr double kWideScatter = 1.5;  // in standard deviations of the column
 
 // Keeps a score under a ceiling, and yet in order.
 double capped(double score, double ceiling) {
-  constexpr double kBend = 1;
-  const double excess = score - (ceiling - kBend);
-  return excess <= 0 ? score : ceiling - kBend / (1 + excess / (4 * kBend));
-}
-
-// Whether it is written with one digit alone, as 999 and -1 are, or nearly, as 7999 is.
-bool looks_made_up(double value) {
-  const std::string text = to_text(std::abs(value));
-  return value < 0 || value == 0 || text.find("999") != std::string::npos ||
-         text.find_first_not_of("9.") == std::string::npos;
+  const double excess = score - (ceiling - 1);
+  return excess <= 0 ? score : ceiling - 1 / (1 + excess);
 }
 
 bool is_in_explained_doubt(const ColumnModel& column, double value) {
@@ -54,7 +47,7 @@ Expectation expectation_of(const TableModel& model, const Frame& frame, Index ro
         return column.predictor->transform().undo(predictions.means[row] +
                                                   deviation * predictions.scales[row]);
       };
-      const Span deviations = column.predictor->deviations_within(score);
+      const Span deviations = column.predictor->tails().within(score);
       spans = {
           {value_at(std::min(deviations.low, -score)), value_at(std::max(deviations.high, score))}};
       if (column.law.sign() > 0)
@@ -72,53 +65,126 @@ Expectation expectation_of(const TableModel& model, const Frame& frame, Index ro
   return expectation;
 }
 
+namespace {
+
+// Weighs the evidence on one number.
+class Weighing {
+ public:
+  Weighing(const TableModel& model, const Frame& frame, Index row, Index index,
+           const Blame::Share& share)
+      : model_(model),
+        frame_(frame),
+        column_(model.columns()[index]),
+        value_(frame.column(index).values[row]),
+        deviation_(column_.predictor ? frame.column(index).predictions.deviations[row] : 0),
+        scale_(column_.predictor ? frame.column(index).predictions.scales[row] : 1),
+        found_{.finding = {row, index, 0, Kind::extreme}, .share = share} {}
+
+  Assessment weigh(ColumnLaw::Opinion alone) {
+    const double likely = model_.likely_score();
+    const bool is_swap = found_.share.swapped_with != Blame::kNobody;
+    is_excused_ = alone.standing == Standing::plain && !is_swap && row_excuses_it();
+    if (is_excused_) alone.score = capped(std::max(0.0, alone.score - 2), likely - 0.3);
+    const bool is_doubtful = alone.standing == Standing::doubtful;
+    const bool is_explained = is_doubtful && is_in_explained_doubt(column_, value_);
+    if (is_explained) alone.score = capped(alone.score, likely - 0.3);
+
+    const auto [sure, keen] = found_.share.scores;
+    double& score = found_.finding.score = std::max(alone.score, sure);
+    found_.rests_on_row = column_.predictor && (keen > alone.score || keen > kWorthRepairing);
+    if (keen > alone.score && alone.score < kWorthRepairing + 1)
+      found_.finding.kind = Kind::inconsistent;
+    const double evidence = explain(alone);
+    score += evidence;
+
+    // A relation that many rows miss is no law, so only a wide miss of it is an error.
+    const bool is_common_miss = column_.predictor && evidence == 0 && alone.score < likely &&
+                                column_.predictor->tails().side_of(deviation_).has_crowd_beyond() &&
+                                std::abs(deviation_) * scale_ < 2;
+    const bool is_held_back = is_common_miss || (is_doubtful && (!is_explained || value_ == 0));
+    if (is_held_back || score < likely) score = capped(std::max(score, keen + evidence), likely);
+    score = std::min(score, kCertainScore - 1);
+    return found_;
+  }
+
+ private:
+  // The column's own law is a poor guide to a value that its row predicts, or to a kind of row that
+  // scatters more widely than the whole column does. Doubt about other cells is neither.
+  [[nodiscard]] bool row_excuses_it() const {
+    if (!column_.predictor) return false;
+    const Index row = found_.finding.row;
+    const double from_middle = std::abs(column_.predictor->transform().apply(value_));
+    if (std::abs(deviation_) <= kExplained && std::abs(deviation_) * scale_ <= 0.6 * from_middle)
+      return true;
+    return scale_ >= kWideScatter &&
+           std::ranges::none_of(column_.predictor->reliances(), [&](const Reliance& other) {
+             return frame_.column(other.column).flaws[row] == Frame::Flaw::none &&
+                    frame_.inputs().features[other.column].strains[row] * other.size > scale_ / 4;
+           });
+  }
+
+  // Looks for what went wrong, and returns what so neat an account adds to the score.
+  double explain(const ColumnLaw::Opinion& alone) {
+    Finding& finding = found_.finding;
+    if (const Index other = found_.share.swapped_with; other != Blame::kNobody) {
+      finding.kind = Kind::swap;
+      found_.suggestion = frame_.column(other).values[finding.row];
+      return finding.score < kWorthRepairing ? 0 : kCoincidence;
+    }
+    if (finding.score < kWorthRepairing) return 0;
+    const bool is_repeated = alone.standing == Standing::placeholder;
+    if (is_repeated || (value_ == 0 && alone.standing != Standing::plain))
+      finding.kind = Kind::placeholder;
+    if (looks_made_up(value_) &&
+        (is_repeated || (value_ != -1 && alone.score >= kWorthRepairing))) {
+      finding.kind = Kind::placeholder;
+      return kCoincidence;
+    }
+    // Where the row is no help, as when it has other errors, the column may still be.
+    std::optional<Repair> repair;
+    if (column_.predictor && found_.share.scores.keen >= kWorthRepairing)
+      repair = repair_within(true);
+    const bool row_is_vague = !column_.predictor || scale_ > 0.5;
+    if (!repair && !is_excused_ && row_is_vague) repair = repair_within(false);
+    if (!repair) return 0;
+    finding.kind = repair->kind;
+    found_.suggestion = repair->value;
+    // A tail so long that it reaches another power of ten is itself made of such slips.
+    const double gross =
+        repair->is_decimal ? std::clamp((std::abs(deviation_) - 6) / 2, 0.0, 3.0) : 0;
+    return std::min(repair->evidence() + gross, Repair::kMostEvidence);
+  }
+
+  [[nodiscard]] std::optional<Repair> repair_within(bool given_row) const {
+    Expectation expectation =
+        expectation_of(model_, frame_, found_.finding.row, found_.finding.column, given_row);
+    expectation.is_surely_wrong = found_.share.rival == Blame::kNobody;
+    const std::optional<Repair> repair = find_repair(value_, expectation);
+    return repair && column_.valid.holds(repair->value) ? repair : std::nullopt;
+  }
+
+  const TableModel& model_;
+  const Frame& frame_;
+  const ColumnModel& column_;
+  double value_;
+  double deviation_;
+  double scale_;
+  bool is_excused_ = false;
+  Assessment found_;
+};
+
+}  // namespace
+
 Assessment assess_number(const TableModel& model, const Frame& frame, Index row, Index index,
                          const Blame::Share& share, double floor) {
   const ColumnModel& column = model.columns()[index];
   const Frame::Column& cells = frame.column(index);
-  const double value = cells.values[row];
-  const double likely = model.likely_score();
-  Assessment found{{row, index, 0, Kind::extreme}};
-  if (column.wraps) return found;
   const bool is_ordinary = cells.alone[row] == 0 && floor > ColumnLaw::kOrdinary + 0.5;
-  auto [alone, standing] = is_ordinary ? ColumnLaw::Opinion{0} : column.law.judge(value);
-  double context = share.score;
-  found.share = share;
-
-  double ceiling = kCertainScore - 1;
-  if (standing == Standing::doubtful) {
-    const bool is_explained = is_in_explained_doubt(column, value);
-    if (is_explained) alone = capped(alone, likely - 1);
-    if (!is_explained || value == 0) ceiling = likely - 0.01;
-  } else if (standing == Standing::plain && column.predictor &&
-             share.swapped_with == Blame::kNobody &&
-             std::abs(cells.predictions.deviations[row]) <= kExplained) {
-    alone = capped(alone, likely - 0.5);
+  if (column.wraps || (is_ordinary && share.scores.keen < std::min(floor, kWorthRepairing) &&
+                       share.swapped_with == Blame::kNobody)) {
+    return {{row, index, 0, Kind::extreme}};
   }
-  double& score = found.finding.score = std::max(alone, context);
-  found.rests_on_row = column.predictor && (context > alone || context > kWorthRepairing);
-  if (context > alone && alone < kWorthRepairing + 1) found.finding.kind = Kind::inconsistent;
-
-  if (share.swapped_with != Blame::kNobody) {
-    found.finding.kind = Kind::swap;
-    found.suggestion = frame.column(share.swapped_with).values[row];
-    score += Repair::kMostEvidence;
-  } else if (score >= kWorthRepairing) {
-    const bool is_placeholder =
-        standing == Standing::placeholder || (value == 0 && standing != Standing::plain);
-    if (is_placeholder) found.finding.kind = Kind::placeholder;
-    // Where the row is no help, as when it has other errors, the column may still be.
-    const bool row_is_known = column.predictor && cells.predictions.scales[row] < 0.7F;
-    const auto repair = find_repair(value, expectation_of(model, frame, row, index, row_is_known));
-    if (repair && !(is_placeholder && looks_made_up(value)) && column.valid.holds(repair->value) &&
-        (!row_is_known || context >= kWorthRepairing)) {
-      found.finding.kind = repair->kind;
-      found.suggestion = repair->value;
-      score += repair->evidence();
-    }
-  }
-  score = capped(score, ceiling);
-  return found;
+  return Weighing(model, frame, row, index, share).weigh(column.law.judge(cells.values[row]));
 }
 
 }  // namespace pdr

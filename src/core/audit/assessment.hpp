@@ -6,6 +6,8 @@
 
 namespace pdr {
 
+constexpr double kWorthRepairing = 3;
+
 struct Assessment {
   Finding finding;
   bool rests_on_row = false;  // and not only on its column

@@ -37,7 +37,8 @@ std::span<const Finding> Auditor::judge(const Batch& batch, double floor) {
 
 // Blame moves surprise within a row but adds none, so a row needs one cell near the floor.
 Vector<Index> Auditor::rows_that_may_reach(double floor) const {
-  const double least = floor - Repair::kMostEvidence;
+  // Evidence of a slip is sought only for a cell that scores 3, and so cannot lift any other.
+  const double least = std::max(floor - Repair::kMostEvidence, std::min(floor, kWorthRepairing));
   Vector<std::uint8_t> may_reach(frame_.rows(), least <= ColumnLaw::kOrdinary + 0.5 ? 1 : 0);
   for (Index c = 0; c < model_.columns().size() && least > ColumnLaw::kOrdinary + 0.5; ++c) {
     const ColumnModel& column = model_.columns()[c];
@@ -46,10 +47,11 @@ Vector<Index> Auditor::rows_that_may_reach(double floor) const {
     for (Index row = 0; row < frame_.rows(); ++row)
       may_reach[row] |= cells.alone[row] >= least - 1e-3 ? 1 : 0;
     if (!column.predictor) continue;
-    const Span quiet = column.predictor->deviations_within(std::min(least, 3.0) - 0.01);
+    const Span quiet = column.predictor->inner_tails().within(2.4);
     for (Index row = 0; row < frame_.rows(); ++row) {
       if (quiet.holds(cells.predictions.deviations[row])) continue;
-      may_reach[row] |= frame_.context_score(c, row) >= least ? 1 : 0;
+      const auto [sure, keen] = frame_.context_scores(c, row);
+      may_reach[row] |= (floor >= model_.likely_score() ? sure : keen) >= least ? 1 : 0;
     }
   }
   Vector<Index> rows;

@@ -1,7 +1,7 @@
 #include "core/audit/blame.hpp"
 
 #include <numeric>
-#include "core/audit/repair.hpp"
+#include "core/audit/assessment.hpp"
 
 namespace pdr {
 namespace {
@@ -31,7 +31,8 @@ std::span<const Blame::Share> Blame::apportion(const Frame& frame, std::span<con
   std::iota(slots.begin(), slots.end(), 0);
   Vector<Index> sources(rows.begin(), rows.end());  // their rows in the frame that has them
   for (const Index slot : slots) {
-    for (Index c = 0; c < width; ++c) shares_of(slot)[c].score = frame.context_score(c, rows[slot]);
+    for (Index c = 0; c < width; ++c)
+      shares_of(slot)[c].scores = frame.context_scores(c, rows[slot]);
   }
 
   const Frame* current = &frame;
@@ -63,7 +64,7 @@ void Blame::plan_trials(const Frame& frame, Index row, Index place, Index slot, 
   const std::span<const ColumnModel> models = model_.columns();
   const std::span<const Share> shares = shares_of(slot);
   const auto score_of = [&](Index c) {
-    return std::max<double>(shares[c].score, may_swap ? frame.column(c).alone[row] : 0);
+    return std::max<double>(shares[c].scores.keen, may_swap ? frame.column(c).alone[row] : 0);
   };
   Vector<Index> suspects;
   for (Index c = 0; c < models.size(); ++c) {
@@ -82,7 +83,7 @@ void Blame::plan_trials(const Frame& frame, Index row, Index place, Index slot, 
   };
   for (std::size_t k = 0; k < suspects.size(); ++k) {
     const Index c = suspects[k];
-    if (shares[c].score >= kSuspect) planned_.push_back({place, c, kNobody});
+    if (shares[c].scores.keen >= kSuspect) planned_.push_back({place, c, kNobody});
     for (const Index other : std::span(suspects).first(may_swap ? k : 0)) {
       if (would_suit(c, other) && would_suit(other, c)) planned_.push_back({place, c, other});
     }
@@ -100,9 +101,16 @@ void Blame::run_trials(const Frame& frame, std::span<const Index> rows) {
     if (other != kNobody) {
       trials_.set_value(column, t, frame.column(other).values[sources[t]]);
       trials_.set_value(other, t, cells.values[sources[t]]);
+      planned_[t].surprise = 1.5;  // two wrong cells are a rarer accident than one
     } else if (const auto& predictor = models[column].predictor) {
       const double expected = predictor->transform().undo(cells.predictions.means[sources[t]]);
       trials_.set_value(column, t, rounded_to(expected, models[column].decimals));
+      // Among cells that explain a row equally well, a common slip points to the culprit.
+      if (frame.context_scores(column, sources[t]).keen < 3) continue;
+      const auto repair = find_repair(cells.values[sources[t]],
+                                      expectation_of(model_, frame, sources[t], column, true));
+      if (repair)
+        planned_[t].surprise = repair->is_decimal ? -2 : std::min(0.0, 0.3 - repair->evidence());
     }
   }
   trials_.judge_alone();
@@ -110,11 +118,9 @@ void Blame::run_trials(const Frame& frame, std::span<const Index> rows) {
   for (Index c = 0; c < models.size(); ++c) {
     for (Index t = 0; models[c].role == ColumnModel::Role::number && t < planned_.size(); ++t) {
       const double alone = trials_.column(c).alone[t];
-      planned_[t].surprise += surprise_of(std::max(trials_.context_score(c, t), alone));
+      planned_[t].surprise += surprise_of(std::max(trials_.context_scores(c, t).keen, alone));
     }
   }
-  // Two wrong cells are a rarer accident than one.
-  for (Trial& trial : planned_) trial.surprise += trial.other == kNobody ? 0 : 1.5;
 }
 
 void Blame::settle(std::span<const Trial> trials, Index slot) {
@@ -123,40 +129,51 @@ void Blame::settle(std::span<const Trial> trials, Index slot) {
   const Trial& best = *std::ranges::min_element(trials, {}, &Trial::surprise);
   const auto score_after = [&](const Trial& trial, Index column) {
     const auto t = static_cast<Index>(&trial - planned_.data());
-    return trials_.context_score(column, t);
+    return trials_.context_scores(column, t);
   };
   const bool is_swap = best.other != kNobody;
-  if (is_swap && std::max(score_after(best, best.column), score_after(best, best.other)) > 3)
+  if (is_swap &&
+      std::max(score_after(best, best.column).keen, score_after(best, best.other).keen) > 3)
     return;
   Share& culprit = shares[best.column];
   is_blamed[best.column] = 1;
   if (is_swap) is_blamed[best.other] = 1;
 
-  // The culprit answers for all the surprise that it caused.
-  const double own = culprit.score;
+  // The culprit answers for the surprise that it caused, as far as its own can bear that out.
+  const Frame::Scores own = culprit.scores;
+  const auto inherit = [](double& score, double own_score, double victim) {
+    score = std::max(score, std::min(victim, 1.5 * own_score));
+  };
   Vector<double> before(shares.size());
   for (Index c = 0; c < shares.size(); ++c) {
-    before[c] = shares[c].score;
-    if (is_blamed[c] != 0 || before[c] < 1) continue;
-    shares[c].score = std::min(before[c], score_after(best, c));
-    if (shares[c].score < before[c] / 2)
-      culprit.score = std::max(culprit.score, own + 1 * (before[c] - own));
+    Frame::Scores& scores = shares[c].scores;
+    before[c] = scores.keen;
+    if (is_blamed[c] != 0 || scores.keen < 1) continue;
+    const Frame::Scores after = score_after(best, c);
+    if (after.keen < scores.keen / 2) {
+      inherit(culprit.scores.sure, own.sure, scores.sure);
+      inherit(culprit.scores.keen, own.keen, scores.keen);
+    }
+    scores = {std::min(scores.sure, after.sure), std::min(scores.keen, after.keen)};
   }
   if (is_swap) {
-    culprit.score = shares[best.other].score = std::max(culprit.score, shares[best.other].score);
+    Frame::Scores& other = shares[best.other].scores;
+    culprit.scores = other = {std::max(culprit.scores.sure, other.sure),
+                              std::max(culprit.scores.keen, other.keen)};
     culprit.swapped_with = best.other;
     shares[best.other].swapped_with = best.column;
     return;
   }
 
-  // A suspect that was nearly chosen keeps some of its score, but never enough to be listed too.
+  // A suspect that was nearly chosen keeps some of its score for the order, but is not listed too.
   double closest = kTooCloseToCall;
   for (const Trial& trial : trials) {
-    if (&trial == &best || trial.other != kNobody || score_after(trial, best.column) > own / 2)
+    if (&trial == &best || trial.other != kNobody ||
+        score_after(trial, best.column).keen > own.keen / 2)
       continue;
     const double gap = trial.surprise - best.surprise;
-    const double kept = std::min(before[trial.column], model_.likely_score()) - 0.7 - 0.7 * gap;
-    shares[trial.column].score = std::max(shares[trial.column].score, kept);
+    const double kept = std::min(before[trial.column], culprit.scores.keen) - 0.7 - 1.6 * gap;
+    shares[trial.column].scores.keen = std::max(shares[trial.column].scores.keen, kept);
     if (gap >= closest) continue;
     closest = gap;
     culprit.rival = trial.column;

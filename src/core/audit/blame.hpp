@@ -14,7 +14,7 @@ class Blame {
   static constexpr Index kNobody = UINT32_MAX;
 
   struct Share {
-    double score = 0;       // given the row, once its other faults are allowed for
+    Frame::Scores scores;   // given the row, once its other faults are allowed for
     Index rival = kNobody;  // a column whose repair would explain the row as well
     Index swapped_with = kNobody;
   };

@@ -7,6 +7,7 @@
 
 #include "core/base/math.hpp"
 #include "core/base/saturated.hpp"
+#include "core/base/text.hpp"
 #include "core/density/resolution.hpp"
 #include "core/tally/statistics.hpp"
 
@@ -15,12 +16,25 @@ namespace {
 
 constexpr double kFar = 7;       // the score of a value that sound tails do not reach
 constexpr double kForeign = 12;  // and of a zero or a sign that does not belong
+constexpr double kLeastShape = 0.01;
 constexpr double kLeastClusterShare = 0.02;
 constexpr double kFewestInCluster = 10;
 constexpr double kMostDoubtfulShare = 0.15;  // a larger cluster is a second mode
 constexpr std::size_t kMostClusters = 12;
 constexpr std::size_t kMostPlaceholders = 16;
 constexpr double kTiniest = std::numeric_limits<double>::denorm_min();
+
+}  // namespace
+
+bool looks_made_up(double value) {
+  const std::string text = to_text(std::abs(value));
+  const std::size_t nines = std::ranges::count(text, '9');
+  const std::size_t others = text.size() - nines - std::ranges::count(text, '.');
+  return value == -1 || (others == 0 && nines >= 2) ||
+         (others == 1 && nines >= 3 && text.ends_with("999") && text[0] != '0');
+}
+
+namespace {
 
 double rarity_of(double share) { return -math::log(share) / std::numbers::ln10; }
 
@@ -55,7 +69,9 @@ bool is_positive(const Sample& sample, bool has_prevailing_zero) {
   const auto q = [&](double p) { return quantile(positive, p); };
   const bool keeps_clear = q(0.01) > 0.45 * q(0.5);
   const bool leans_away = q(0.95) - q(0.5) > 1.3 * (q(0.5) - q(0.05));
-  if (negative.empty()) return keeps_clear || leans_away || has_prevailing_zero;
+  const bool has_heap_at_zero =
+      rows_within(sample, 0, 0) > 10 + rows_within(positive, 0, q(0.5) / 4);
+  if (negative.empty()) return keeps_clear || leans_away || has_prevailing_zero || has_heap_at_zero;
   if (!keeps_clear && !leans_away) return false;
   const double mirrored = rows_within(positive, 0, -quantile(negative, 0.5));
   if (negative.size() <= 2) return true;
@@ -132,7 +148,8 @@ class ColumnLaw::Builder {
     const std::size_t i = commonest_in(sample_);
     const double others = sample_.rows - sample_.counts[i];
     const double fewest = sample_.values[i] == 0 ? 3 : std::max(10.0, 0.002 * sample_.rows);
-    if (others <= sample_.counts[i] && others >= fewest) law_.prevailing_ = sample_.values[i];
+    if (others <= sample_.counts[i] && others >= fewest)
+      law_.heap_ = law_.prevailing_ = sample_.values[i];
   }
 
   [[nodiscard]] Cluster cluster_of(const Sample& part) const {
@@ -143,15 +160,16 @@ class ColumnLaw::Builder {
       least = std::max(least, std::abs(q(0.5) - law_.sign_ * *law_.prevailing_) / 8);
     const double ahead = settings_.grows ? saturated(q(0.95) - q(0.05)) / 8 : 0;
     Cluster cluster{rarity_of(part.rows / sample_.rows), {}, {}};
-    cluster.high = Tail([&](double p) { return q(1 - p); }, part.rows, {std::max(least, ahead), 1});
+    cluster.high = Tail([&](double p) { return q(1 - p); }, part.rows,
+                        {std::max(least, ahead), kLeastShape, 1});
     if (law_.has_one_sign_) {
       const auto logarithm = [&](double p) {
         return -math::log(std::max(q(p), part.values[0] / 2 + kTiniest));
       };
-      cluster.low =
-          Tail(logarithm, part.rows, {std::min(1.0, least / std::max(q(0.1), kTiniest)), 0.2});
+      cluster.low = Tail(logarithm, part.rows,
+                         {std::min(1.0, least / std::max(q(0.1), kTiniest)), kLeastShape, 0.2});
     } else {
-      cluster.low = Tail([&](double p) { return -q(p); }, part.rows, {least, 1});
+      cluster.low = Tail([&](double p) { return -q(p); }, part.rows, {least, kLeastShape, 1});
     }
     return cluster;
   }
@@ -215,8 +233,10 @@ class ColumnLaw::Builder {
     const bool stands_apart = lowest > 3.5 * law_.step_ && lowest > 0.05 * quantile(body, 0.5);
     const double share = std::max(zeros, 0.5) / sample_.rows;
     law_.zero_score_ = stands_apart && law_.prevailing_ != 0 ? kForeign : rarity_of(share);
+    const double next = std::ranges::max(body.counts.first(std::min<std::size_t>(body.size(), 3)));
+    if (!law_.heap_ && !stands_apart && share >= kCommon && zeros > 5 * (next + 2)) law_.heap_ = 0;
     if (law_.zero_score_ == kForeign && share >= kCommon && zeros >= kFewestInCluster) {
-      law_.doubts_.push_back({{0, 0}, 0, share});
+      law_.doubts_.push_back({{0, 0}, 0, share, lowest > 0.2 * quantile(body, 0.5)});
     }
   }
 
@@ -225,13 +245,11 @@ class ColumnLaw::Builder {
     for (Index i = 0; i < sample_.size() && has_bulk_ && body.size() >= 4; poll_at(++i)) {
       if (sample_.counts[i] < 3) continue;
       const Opinion opinion = law_.judge(sample_.values[i]);
+      if (opinion.score < kFar || opinion.standing == Standing::doubtful) continue;
       // It must stand out among its neighbours, or any far cluster of rounded values would count.
-      const auto is_rival = [&](std::size_t j) {
-        return j < sample_.size() && 3 * sample_.counts[j] > sample_.counts[i] &&
-               std::abs(sample_.values[j] - sample_.values[i]) < std::abs(sample_.values[i]) / 8;
-      };
-      if (opinion.score >= kFar && opinion.standing != Standing::doubtful && !is_rival(i - 1) &&
-          !is_rival(i + 1)) {
+      const double x = sample_.values[i];
+      const double near = rows_within(sample_, x - std::abs(x) / 4, x + std::abs(x) / 4);
+      if (looks_made_up(x) || sample_.counts[i] > std::max(0.75 * near, 0.002 * sample_.rows)) {
         repeated.push_back(i);
       }
     }

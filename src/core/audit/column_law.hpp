@@ -12,13 +12,8 @@
 
 namespace pdr {
 
-struct Span {
-  double low;
-  double high;
-
-  [[nodiscard]] bool holds(double x) const { return x >= low && x <= high; }
-  void members(auto& archive) { archive(low, high); }
-};
+// Whether a value is one that people write for "unknown", such as -1, 999 or 99.9.
+bool looks_made_up(double value);
 
 class ColumnLaw {
  public:
@@ -44,7 +39,8 @@ class ColumnLaw {
     Span values;
     double median;
     double share;
-    void members(auto& archive) { archive(values, median, share); }
+    bool is_notable = true;  // false for a zero that the other values come fairly near to
+    void members(auto& archive) { archive(values, median, share, is_notable); }
   };
 
   // No value within ordinary() scores more than this.
@@ -61,15 +57,16 @@ class ColumnLaw {
   [[nodiscard]] Vector<Span> spans_within(double score) const;
 
   [[nodiscard]] std::span<const Doubt> doubts() const { return doubts_; }
-  // The value that most rows have, if there is one and the others make a law of their own.
-  [[nodiscard]] std::optional<double> prevailing() const { return prevailing_; }
+  // A sound value that stands outside the law of the others: one that most rows have, or a zero
+  // that is far commoner than the values next to it.
+  [[nodiscard]] std::optional<double> heap() const { return heap_; }
   // 1 or -1 if all sound values but 0 have that sign, and otherwise 0.
   [[nodiscard]] double sign() const { return has_one_sign_ ? sign_ : 0; }
   [[nodiscard]] double step() const { return step_; }  // that the values were rounded to
   [[nodiscard]] double median() const;                 // of the largest cluster
 
   void members(auto& archive) {
-    archive(sign_, has_one_sign_, step_, prevailing_, zero_score_, clusters_, doubts_,
+    archive(sign_, has_one_sign_, step_, prevailing_, heap_, zero_score_, clusters_, doubts_,
             placeholders_);
   }
   void check() const;
@@ -92,6 +89,7 @@ class ColumnLaw {
   bool has_one_sign_ = false;
   double step_ = 0;
   std::optional<double> prevailing_;
+  std::optional<double> heap_;
   double zero_score_ = 0;     // with one sign
   Vector<Cluster> clusters_;  // the largest first
   Vector<Doubt> doubts_;

@@ -101,7 +101,7 @@ void FeatureCoder::code(Doubles values, Features& features, Vector<double>& scra
   const float* even = features.in(even_form_).data();
   std::array<float, 64> edges;
   std::ranges::fill(std::ranges::copy(edges_, edges.begin()).out, edges.end(), HUGE_VALF);
-  const auto rise = 0.3F;
+  const auto rise = 0.6F;
   for (std::size_t i = 0; i < size; ++i) {
     std::size_t bin = 0;
 #pragma GCC unroll 6

@@ -121,16 +121,16 @@ void Frame::judge_alone(Index index) {
   }
 }
 
-// A value that most rows have is never surprising, and says nothing of how far the others stray.
+// A heap is never surprising, and says nothing of how far the others stray.
 void Frame::predict() {
   for (Index i = 0; i < columns_.size(); ++i) {
     const ColumnModel& model = model_->columns()[i];
     if (!model.predictor) continue;
     Column& column = columns_[i];
     model.predictor->predict(inputs(), column.values, column.predictions, scratch_);
-    if (const std::optional<double> prevailing = model.law.prevailing()) {
+    if (const std::optional<double> heap = model.law.heap()) {
       for (std::size_t row = 0; row < rows_; ++row) {
-        if (column.values[row] == *prevailing) column.predictions.deviations[row] = 0;
+        if (column.values[row] == *heap) column.predictions.deviations[row] = 0;
       }
     }
     if (rows_ > 1) poll();

@@ -42,10 +42,18 @@ class Frame {
   void set_value(Index column, Index row, double value) { columns_[column].values[row] = value; }
   [[nodiscard]] Inputs inputs() const { return {features_, levels_}; }
 
-  // The score of a value given its row. It is 0 where the column has no predictor.
-  [[nodiscard]] double context_score(Index column, Index row) const {
+  // A value's score given its row, by the predictor's tails and by its inner tails.
+  struct Scores {
+    double sure = 0;
+    double keen = 0;
+  };
+  // They are 0 where the column has no predictor.
+  [[nodiscard]] Scores context_scores(Index column, Index row) const {
     const auto& predictor = model_->columns()[column].predictor;
-    return predictor ? predictor->score(columns_[column].predictions.deviations[row]) : 0;
+    if (!predictor) return {};
+    const double deviation = columns_[column].predictions.deviations[row];
+    const double sure = predictor->tails().score(deviation);
+    return {sure, sure < 1.5 ? sure : std::max(sure, predictor->inner_tails().score(deviation))};
   }
 
  private:

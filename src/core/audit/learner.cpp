@@ -46,7 +46,7 @@ class TableModel::Learner {
     const auto audited = std::ranges::count_if(
         model_.columns_, [](const ColumnModel& column) { return column.role != Role::skipped; });
     model_.likely_score_ =
-        std::max(4.0, log10_of(1 + model_.table_rows_ * static_cast<double>(audited)) + 1);
+        std::max(4.0, log10_of(1 + model_.table_rows_ * static_cast<double>(audited)) + 0.5);
 
     frame_.judge_alone();
     for (const ColumnModel& column : model_.columns_) coders_.push_back(column.coder);
@@ -197,7 +197,7 @@ class TableModel::Learner {
     for (std::size_t row = 0; row < values.size(); ++row) {
       const bool is_wrong = cells.alone[row] >= Frame::kUnreliable &&
                             column.law.judge(values[row]).standing >= ColumnLaw::Standing::foreign;
-      if (is_wrong || values[row] == column.law.prevailing())
+      if (is_wrong || values[row] == column.law.heap())
         values[row] = std::numeric_limits<double>::quiet_NaN();
     }
     const Vector<Index> candidates = candidates_for(i);
@@ -208,7 +208,10 @@ class TableModel::Learner {
     // Errors in bulk must not pass for a wide scatter, so the doubtful values wait.
     for (std::size_t k = 0; k < column.is_explained.size(); ++k) {
       const Span doubtful = column.law.doubts()[k].values;
-      column.is_explained[k] = is_explained(candidates, cells.values, doubtful) ? 1 : 0;
+      column.is_explained[k] =
+          !column.law.doubts()[k].is_notable || is_explained(candidates, cells.values, doubtful)
+              ? 1
+              : 0;
       for (double& x : values) {
         if (doubtful.holds(x) && (column.is_explained[k] == 0 || x == 0))
           x = std::numeric_limits<double>::quiet_NaN();

@@ -80,7 +80,7 @@ class Products {
 double worth(double squares_left, double weight, const Training& training) {
   const auto rows = static_cast<double>(training.rows.size());
   const double least = training.least_scale;
-  return (squares_left + weight * least * least) * std::max(20 / rows, 0.005);
+  return (squares_left + weight * least * least) * std::max(12 / rows, 0.005);
 }
 
 }  // namespace
@@ -271,7 +271,7 @@ Vector<float> Linear::reweigh(const Training& training, Vector<float> weights, i
                                  usual_size(sure >= 50 ? Floats(scratch).first(sure) : residuals));
     for (std::size_t i = 0; i < rows; ++i) {
       const float variance = scale * scale + doubts[i];
-      const float damping = 1 + residuals[i] * residuals[i] / (12.0F * variance);
+      const float damping = 1 + residuals[i] * residuals[i] / (8.0F * variance);
       weights[i] = training.weights[i] * (scale * scale / variance) / (damping * damping);
     }
   };

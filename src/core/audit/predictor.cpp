@@ -40,10 +40,12 @@ class Predictor::Learner {
 
     // Where rows that share a value agree more closely than any regression, that comes first.
     const float after_linear = usual_size(residuals_, 0.5);
+    const float far_after_linear = usual_size(residuals_, 0.97);
     Linear first_try = std::exchange(predictor_.linear_, {});
     residuals_ = targets_;
     std::ranges::fill(weights_, 1.0F);
-    if (add_group() && usual_size(residuals_, 0.5) < 0.5F * after_linear) {
+    if (add_group() && usual_size(residuals_, 0.5) < 0.5F * after_linear &&
+        usual_size(residuals_, 0.97) < 1.5F * far_after_linear) {
       predictor_.linear_ = Linear(training(), candidates);
     } else {
       predictor_.groups_.clear();
@@ -154,17 +156,14 @@ class Predictor::Learner {
   void learn_scale() {
     const float base = predictor_.base_scale_;
     const std::size_t rows = std::min<std::size_t>(rows_.size(), 16384);
-    scratch_.resize(rows);
     for (std::size_t i = 0; i < rows; ++i) {
       const float expected = std::sqrt(base * base + doubts_[rows_[i]]);
-      scratch_[i] = (std::abs(residuals_[i]) + least_scale_ / 2) / expected + 0.25;
+      residuals_[i] = as_finite((std::abs(residuals_[i]) + least_scale_ / 2) / expected + 0.2);
     }
-    math::log(scratch_, scratch_);
-    std::ranges::transform(scratch_, residuals_.begin(), as_finite);
     std::ranges::fill(weights_, 1.0F);
     Training sizes = training().first(rows);
     sizes.least_scale = 0.1F;
-    predictor_.scale_trees_ = Trees(sizes, {std::size_t{8}, 0.6F, 20.0F});
+    predictor_.scale_trees_ = Trees(sizes, {std::size_t{8}, 0.6F, 20.0F, true});
   }
 
   void calibrate() {
@@ -174,9 +173,11 @@ class Predictor::Learner {
     for (std::size_t i = 0; i < rows_.size(); ++i) scratch_[i] = predictions.deviations[rows_[i]];
     const Tally tally = tally_of_rows(scratch_);
     const Quantiles q(tally.sample(), 0);
-    const Tail::Limits limits{0.5, 0.4};
-    predictor_.high_ = Tail([&](double p) { return q(1 - p); }, tally.rows, limits);
-    predictor_.low_ = Tail([&](double p) { return -q(p); }, tally.rows, limits);
+    Tail::Limits limits{0.5, 0.1, 0.3, 0.3};
+    predictor_.tails_ = Tails(q, tally.rows, limits);
+    limits.least_share = 0.008;
+    limits.most_shape = 0.2;
+    predictor_.inner_tails_ = Tails(q, tally.rows, limits);
   }
 
   Predictor& predictor_;
@@ -272,8 +273,8 @@ void Predictor::check(std::span<const int> forms, std::span<const Levels> levels
     const std::size_t count = levels[group.reliance().column].size();
     require_stored(count > 0 && group.size() == count + 2, "a group's effects are impossible");
   }
-  low_.check();
-  high_.check();
+  tails_.check();
+  inner_tails_.check();
 }
 
 }  // namespace pdr

@@ -37,13 +37,10 @@ class Predictor {
   void predict(Inputs inputs, Doubles values, Predictions& predictions,
                Vector<double>& scratch) const;
 
-  [[nodiscard]] double score(double deviation) const {
-    return deviation > high_.median() ? high_.score(deviation) : low_.score(-deviation);
-  }
-  // The deviations that score at most this.
-  [[nodiscard]] Span deviations_within(double score) const {
-    return {-low_.reach(score), high_.reach(score)};
-  }
+  // The law of the deviations. The second is drawn on from the inner 98% alone. Further out, errors
+  // lengthen a tail, so it is the better guide to which of two cells is the more suspect.
+  [[nodiscard]] const Tails& tails() const { return tails_; }
+  [[nodiscard]] const Tails& inner_tails() const { return inner_tails_; }
   [[nodiscard]] const Transform& transform() const { return transform_; }
 
   // The weightiest first.
@@ -55,8 +52,8 @@ class Predictor {
   void mark_inputs(std::span<std::uint8_t> is_input) const;
 
   void members(auto& archive) {
-    archive(transform_, step_, linear_, groups_, trees_, base_scale_, scale_trees_, low_, high_,
-            explained_);
+    archive(transform_, step_, linear_, groups_, trees_, base_scale_, scale_trees_, tails_,
+            inner_tails_, explained_);
   }
   // forms[column] counts its Forms, and levels[column] its levels; both are -1 if it has no
   // features.
@@ -74,8 +71,8 @@ class Predictor {
   Trees trees_;
   float base_scale_ = 1;
   Trees scale_trees_;  // of the logarithm of the scale
-  Tail low_;
-  Tail high_;
+  Tails tails_;
+  Tails inner_tails_;
   double explained_ = 0;
 };
 

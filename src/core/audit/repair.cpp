@@ -65,7 +65,7 @@ class Search {
     offer(-value_, Kind::unit, expected_.has_one_sign ? 0.05 : width_ / std::abs(2 * value_), 0.3);
     if (middle_ > 1500 && middle_ < 2200 && expected_.decimals == 0) try_centuries(0);
     if (value_ / middle_ > 0) try_factors();
-    if (expected_.type == ColumnType::number) try_swapped_digits();
+    if (expected_.type == ColumnType::number && expected_.is_surely_wrong) try_swapped_digits();
     return best_;
   }
 
@@ -97,14 +97,16 @@ class Search {
         (math::log(std::abs(middle_)) - math::log(std::abs(value_))) / std::numbers::ln10;
     for (const double whole : {std::round(places), std::floor(places), std::ceil(places)}) {
       if (whole == 0 || std::abs(whole) > 9) continue;
-      offer(shifted(value_, static_cast<int>(whole)), Kind::unit, decades_, 0.55);
+      offer(shifted(value_, static_cast<int>(whole)), Kind::unit, decades_, 0.6);
     }
+    if (best_ && best_->value != -value_) best_->is_decimal = true;
+    if (!expected_.is_surely_wrong) return;
     // Kilometres in a mile, pounds in a kilogram, centimetres in an inch, and feet in a metre.
     constexpr std::array kUnits = {1.609344, 2.2046226, 2.54, 3.2808399};
     for (const double factor : kUnits) {
       const double converted = places > 0 ? value_ * factor : value_ / factor;
       offer(rounded_to(converted, expected_.decimals), Kind::unit, 2 * kUnits.size() * decades_,
-            0.25);
+            0.15);
     }
   }
 
@@ -117,7 +119,7 @@ class Search {
       const std::size_t next = text[i + 1] == '.' ? i + 2 : i + 1;
       if (text[i] == '.') continue;
       std::swap(text[i], text[next]);
-      offer(number_in(text), Kind::swap, chance, 0.15);
+      offer(number_in(text), Kind::swap, chance, 0.08);
       std::swap(text[i], text[next]);
     }
   }
@@ -133,7 +135,7 @@ class Search {
 }  // namespace
 
 double Repair::evidence() const {
-  return std::clamp(-math::log(chance) / std::numbers::ln10, 0.0, kMostEvidence);
+  return std::clamp(-math::log(chance) / std::numbers::ln10, 0.0, 2.5);
 }
 
 std::optional<Repair> find_repair(double value, const Expectation& expectation) {

@@ -10,10 +10,11 @@ struct Repair {
   double value;
   Kind kind;
   double chance;  // that an error of no such kind would seem to be one
+  bool is_decimal = false;
 
   // What so neat an explanation adds to a score.
   [[nodiscard]] double evidence() const;
-  static constexpr double kMostEvidence = 2.5;
+  static constexpr double kMostEvidence = 3.5;
 };
 
 struct Expectation {
@@ -22,6 +23,8 @@ struct Expectation {
   ColumnType type;
   int decimals;
   bool has_one_sign;
+  // If another cell may be the wrong one, only the commonest slips are worth suggesting.
+  bool is_surely_wrong = true;
 };
 
 // A power of ten, a sign, a century, a common unit or two swapped digits, if that makes the value

@@ -77,19 +77,25 @@ Tail::Tail(const std::function<double(double)>& beyond, double rows, const Limit
   knots_.push_back(beyond(0.5));
   Vector<Step> steps;
   Forecast next{};
-  for (double share = 0.25; steps.size() < 2 || share * rows >= kFewestBeyond; share /= 2) {
-    const double knot = std::max(beyond(share), knots_.back());
+  for (double share = 0.25;
+       steps.size() < 2 || share * rows >= std::max(kFewestBeyond, rows * limits.least_share);
+       share /= 2) {
+    const double knot = std::max(beyond(share), knots_.back() + limits.least_step);
     const double length = saturated(knot - knots_.back());
     const bool could_be_errors = share < 0.03 || share * rows < 10;
     if (!steps.empty() && could_be_errors && length > kLeap * next.length) {
       company_ = std::max(0.0, math::log(share * rows) / std::numbers::ln10);
+      next.shape = std::min(next.shape, 0.2);  // the gap shows that the sound tail has run out
       break;
     }
     knots_.push_back(knot);
     steps.push_back({math::log(std::max(length, least)), share * rows});
+    // A lump in a long tail is followed by short steps, which are no sign that the tail has ended.
+    const Forecast earlier = could_be_errors ? next : Forecast{};
     next = forecast(steps, limits.most_shape);
+    next = {std::max(next.length, earlier.length), std::max(next.shape, earlier.shape)};
   }
-  shape_ = std::max(next.shape, 1e-3);
+  shape_ = std::max(next.shape, limits.least_shape);
   scale_ = saturated(next.length * (shape_ / (math::exp(shape_ * ln2) - 1)));
 }
 
@@ -101,7 +107,7 @@ double Tail::score(double position) const {
   if (k < knots_.size()) return passed + kScorePerKnot * excess / (knots_[k] - knots_[k - 1]);
   const double score =
       passed + math::log1p(saturated(shape_ * excess / scale_)) / shape_ / std::numbers::ln10;
-  const double part = std::clamp((score - std::max(3.0, passed + 1)) / 1.5, 0.0, 1.0);
+  const double part = std::clamp((score - std::max(3.0, passed + 1.5)) / 1.5, 0.0, 1.0);
   return std::min(score + part * company_, kCertainScore - 1);
 }
 

@@ -13,6 +13,14 @@
 
 namespace pdr {
 
+struct Span {
+  double low;
+  double high;
+
+  [[nodiscard]] bool holds(double x) const { return x >= low && x <= high; }
+  void members(auto& archive) { archive(low, high); }
+};
+
 // The quantiles of a non-empty sample, with each repeated value spread over its rounding step.
 class Quantiles {
  public:
@@ -29,7 +37,10 @@ class Tail {
  public:
   struct Limits {
     double least_scale;  // the tail falls by a factor e over no shorter a distance
-    double most_shape;   // 0 for an exponential tail, and 1 for Cauchy's
+    double least_shape;  // near 0 for an exponential tail, and 1 for Cauchy's
+    double most_shape;
+    double least_step = 0;   // between two quantiles
+    double least_share = 0;  // further out, the rows are taken to be mostly errors
   };
 
   Tail() = default;
@@ -42,6 +53,9 @@ class Tail {
   // The position that has this score, for scores up to 3.
   [[nodiscard]] double reach(double score) const;
 
+  // Whether over a percent of the rows lie beyond a leap. They may be a second kind of row.
+  [[nodiscard]] bool has_crowd_beyond() const { return company_ > 0 && knots_.size() <= 6; }
+
   void members(auto& archive) { archive(knots_, scale_, shape_, company_); }
   void check() const;
 
@@ -52,6 +66,31 @@ class Tail {
   // log10 of the rows beyond a leap. Where many lie in a place that should be empty, each is more
   // surely wrong than one alone would be, as in Benjamini and Hochberg's rule.
   double company_ = 0;
+};
+
+// Both sides of one distribution.
+class Tails {
+ public:
+  Tails() = default;
+  Tails(const Quantiles& quantiles, double rows, const Tail::Limits& limits)
+      : low_([&](double p) { return -quantiles(p); }, rows, limits),
+        high_([&](double p) { return quantiles(1 - p); }, rows, limits) {}
+
+  [[nodiscard]] double score(double x) const {
+    return x > high_.median() ? high_.score(x) : low_.score(-x);
+  }
+  [[nodiscard]] Span within(double score) const { return {-low_.reach(score), high_.reach(score)}; }
+  [[nodiscard]] const Tail& side_of(double x) const { return x > high_.median() ? high_ : low_; }
+
+  void members(auto& archive) { archive(low_, high_); }
+  void check() const {
+    low_.check();
+    high_.check();
+  }
+
+ private:
+  Tail low_;
+  Tail high_;
 };
 
 }  // namespace pdr

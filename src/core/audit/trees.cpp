@@ -1,6 +1,7 @@
 #include "core/audit/trees.hpp"
 
 #include <numeric>
+#include "core/base/math.hpp"
 
 namespace pdr {
 namespace {
@@ -9,6 +10,14 @@ constexpr std::size_t kBins = FeatureCoder::kBins;
 constexpr std::size_t kLeaves = 1 << Trees::kDepth;
 constexpr std::size_t kRowsToGrowOn = 16384;
 constexpr std::size_t kMostColumnsForTree = 10;
+
+constexpr float kLargestSize = 4.0F;
+
+float mean_of_sizes(std::span<const float> sizes) {
+  float sum = 0;
+  for (const float size : sizes) sum += std::min(size, kLargestSize);
+  return sum / static_cast<float>(sizes.size());
+}
 
 void descend(const std::uint8_t* __restrict bins, std::uint8_t last_bin, std::size_t rows,
              std::uint8_t* __restrict leaves) {
@@ -43,12 +52,15 @@ class Trees::Grower {
     const std::size_t first = number % (rows_ / size) * size;
     const float usual = usual_size(residuals_, 0.8);
     if (usual_size(residuals_, 0.98) <= training_.least_scale) return std::nullopt;
+    const float mean_size = settings_.are_sizes ? mean_of_sizes(residuals_) : 0;
     const float limit = 1.5F * std::max(usual, training_.least_scale);
     sums_.resize(size);
     double squares = 0;
     for (std::size_t i = 0; i < size; ++i) {
       const float weight = training_.weights[first + i];
-      const float clipped = std::clamp(residuals_[first + i], -limit, limit);
+      const float residual = residuals_[first + i];
+      const float clipped = settings_.are_sizes ? std::min(residual, kLargestSize) - mean_size
+                                                : std::clamp(residual, -limit, limit);
       sums_[i] = {weight * clipped, weight};
       squares += sums_[i].total * sums_[i].total;
     }
@@ -168,11 +180,21 @@ class Trees::Grower {
       if (count < settings_.fewest_in_leaf) continue;
       const std::span members(&members_[leaf * (kMostInLeaf + 1)],
                               std::min(counts[leaf], kMostInLeaf));
-      const float median = (select_quantile(members, 0.35) + select_quantile(members, 0.65)) / 2;
-      tree.leaves[leaf] = settings_.rate * median * count / (count + settings_.fewest_in_leaf);
+      const float middle =
+          settings_.are_sizes
+              ? static_cast<float>(math::log(mean_of_sizes(members)))
+              : (select_quantile(members, 0.35) + select_quantile(members, 0.65)) / 2;
+      tree.leaves[leaf] = settings_.rate * middle * count / (count + settings_.fewest_in_leaf);
       squares += count * tree.leaves[leaf] * tree.leaves[leaf];
     }
-    for (std::size_t i = 0; i < rows_; ++i) residuals_[i] -= tree.leaves[leaves_[i]];
+    if (settings_.are_sizes) {
+      std::array<float, kLeaves> factors;
+      std::ranges::transform(tree.leaves, factors.begin(),
+                             [](float x) { return static_cast<float>(math::exp(-x)); });
+      for (std::size_t i = 0; i < rows_; ++i) residuals_[i] *= factors[leaves_[i]];
+    } else {
+      for (std::size_t i = 0; i < rows_; ++i) residuals_[i] -= tree.leaves[leaves_[i]];
+    }
     return squares / static_cast<float>(rows_);
   }
 

@@ -18,6 +18,9 @@ class Trees {
     std::size_t most_trees;
     float rate;
     float fewest_in_leaf;
+    // The residuals are then sizes over their expected size, and the trees give the logarithm of a
+    // factor for that. They follow the mean size, which shows a group with a long tail.
+    bool are_sizes = false;
   };
 
   Trees() = default;
