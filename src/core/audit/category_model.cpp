@@ -1,45 +1,190 @@
+// A cell is judged alone, and then by the dependencies that its column takes part in. A broken
+// dependency shows only that one of two cells is wrong, so other columns settle the blame: a cell
+// that another determinant bears out is sound, and a determinant that two of its dependants
+// contradict is wrong itself. A misspelt determinant has no group, and so accuses nothing.
 #include "core/audit/category_model.hpp"
 
-#include "core/audit/scanner.hpp"
-#include "core/base/math.hpp"
+#include "core/audit/dependency_search.hpp"
 #include "core/base/text.hpp"
 
 namespace pdr {
+namespace {
 
-CategoryModel::CategoryModel(const Context& /*context*/, const LevelTable& /*sample*/,
-                             double /*table_rows*/) {}
+// Above this, a cell is suspect enough for its determinants to be heard even if they all agree.
+constexpr double kNotable = 2;
 
-Vector<Index> CategoryModel::predictors() const { return {}; }
-double CategoryModel::explained() const { return 0; }
+Kind kind_of(Ground ground, std::string_view text) {
+  switch (ground) {
+    case Ground::rarity:
+    case Ground::stranger:
+      return Kind::extreme;
+    case Ground::nothing:
+      return trimmed(text).empty() ? Kind::missing : Kind::placeholder;
+    case Ground::variant:
+    case Ground::lower_case:
+    case Ground::shape:
+      return Kind::spelling;
+    default:
+      return Kind::inconsistent;
+  }
+}
 
-// A rare text that differs only in case from one of the commonest is a slip.
+bool holds_categories(const ColumnSpec& spec) {
+  return spec.type == ColumnType::text || spec.type == ColumnType::label;
+}
+
+// Whether at least two of a column's dependants contradict it.
+bool contradict(std::span<const Dependency> dependants, const LevelTable& batch, Index row) {
+  const auto crossed =
+      std::ranges::count_if(dependants, [&](auto& each) { return each.is_crossed(batch, row); });
+  return crossed >= 2;
+}
+
+}  // namespace
+
+CategoryModel::CategoryModel(const Context& context, const LevelTable& sample, double table_rows)
+    : table_rows_(table_rows),
+      oddities_(context.specs[context.column], context.levels[context.column], table_rows) {
+  DependencySearch search(sample, context.levels);
+  for (Dependency& dependency : search.determinants_of(context.column)) {
+    Vector<Dependency> witnesses = search.dependants_of(dependency.determinant());
+    determinants_.push_back({std::move(dependency), std::move(witnesses)});
+  }
+  dependants_ = search.dependants_of(context.column);
+  if (dependants_.size() < 2) dependants_.clear();
+}
+
+Vector<Index> CategoryModel::predictors() const {
+  Vector<Index> columns;
+  for (const Determinant& each : determinants_) columns.push_back(each.dependency.determinant());
+  return columns;
+}
+
+double CategoryModel::explained() const {
+  return determinants_.empty() ? 0 : determinants_[0].dependency.explained();
+}
+
 CategoryModel::Opinion CategoryModel::judge(const Context& context, const LevelTable& batch,
                                             Index row, std::string_view text) {
-  const Levels& levels = context.levels[context.column];
   const Index level = batch[context.column][row];
-  const double count = level < levels.size() ? levels.count(level) : 1;
-  for (Index i = 0; i < std::min<std::size_t>(levels.size(), 64); ++i) {
-    if (levels.count(i) < 10 * count) break;
-    if (same_but_for_case(levels.text(i), text)) {
-      return {6 + math::log10(levels.count(i) / count), Kind::spelling, i};
+  const Oddity oddity = oddities_.of(context.levels[context.column], level, text);
+  const Opinion alone{.score = oddity.score,
+                      .kind = kind_of(oddity.ground, text),
+                      .meant = oddity.is_meant ? oddity.like : kNewLevel,
+                      .like = oddity.like,
+                      .ground = oddity.ground};
+  bool is_disputed = oddity.score > kNotable || contradict(dependants_, batch, row);
+  for (const Determinant& determinant : determinants_) {
+    const Dependency::Group* group = determinant.dependency.group_of(batch, row);
+    is_disputed |= group != nullptr && group->usual != level;
+  }
+  if (!is_disputed) return alone;
+  Opinion opinion = in_context(context, batch, row, text, alone);
+  if (opinion.score < Suspicion{kOddsToSuggest}.score(table_rows_)) opinion.meant = kNewLevel;
+  return opinion;
+}
+
+CategoryModel::Opinion CategoryModel::in_context(const Context& context, const LevelTable& batch,
+                                                 Index row, std::string_view text,
+                                                 Opinion alone) const {
+  int support = 0;
+  int objections = 0;
+  Opinion worst;
+  for (const Determinant& determinant : determinants_) {
+    support += determinant.dependency.is_kept(batch, row);
+    const Opinion other = objection(context, determinant, batch, row, text);
+    if (other.because == kNewLevel) continue;
+    const bool seconds = objections++ > 0 && other.like == worst.like;
+    if (objections == 1 || other.score > worst.score) worst = other;
+    if (seconds) worst.meant = worst.like;
+  }
+  // A rare value that has a group of rows to itself is more likely meant.
+  if (support > 0 && support >= objections) {
+    const bool is_doubtful = alone.ground == Ground::variant || alone.ground == Ground::stranger;
+    if (is_doubtful) alone.score = std::max(0.0, alone.score - 1);
+    return alone;
+  }
+  if (objections > 0) {
+    if (alone.ground == Ground::variant && alone.like == worst.like) {
+      alone.score = std::max(alone.score, worst.score) + 1;
+      alone.meant = alone.like;
+      return alone;
+    }
+    // The row says better than the column does what was meant.
+    const bool knows_more = worst.meant != kNewLevel && alone.ground != Ground::rarity &&
+                            (alone.meant == kNewLevel || worst.kind == Kind::spelling);
+    if (knows_more && alone.kind != Kind::extreme) worst.kind = alone.kind;
+    if (knows_more || worst.score > alone.score) {
+      worst.score = std::max(worst.score, alone.score);
+      alone = worst;
     }
   }
-  return {};
-}
-
-Description CategoryModel::describe(const Context& context, const LevelTable& /*batch*/,
-                                    Index /*row*/, const Opinion& opinion,
-                                    const std::function<std::string(Index)>& text_of) const {
-  Description description;
-  description.message = std::string(context.specs[context.column].name) + " is " +
-                        in_quotes(text_of(context.column)) + ".";
-  if (opinion.meant != kNewLevel) {
-    description.suggestion = context.levels[context.column].text(opinion.meant);
-    description.message += " Did you mean " + in_quotes(description.suggestion) + "?";
+  if (!contradict(dependants_, batch, row) || alone.meant != kNewLevel) return alone;
+  for (const Dependency& dependant : dependants_) {
+    if (!dependant.is_crossed(batch, row)) continue;
+    const Index level = batch[dependant.dependant()][row];
+    const double score = dependant.judge(*dependant.group_of(batch, row), level).score(table_rows_);
+    if (score <= alone.score) continue;
+    alone = {.score = score,
+             .kind = Kind::inconsistent,
+             .because = dependant.dependant(),
+             .ground = Ground::dependants};
   }
-  return description;
+  return alone;
 }
 
-void CategoryModel::check(const Context& /*context*/) const {}
+// It has no `because` if the determinant has nothing against the cell.
+CategoryModel::Opinion CategoryModel::objection(const Context& context,
+                                                const Determinant& determinant,
+                                                const LevelTable& batch, Index row,
+                                                std::string_view text) const {
+  const Dependency& dependency = determinant.dependency;
+  const Dependency::Group* group = dependency.group_of(batch, row);
+  const Index level = batch[context.column][row];
+  if (group == nullptr || group->usual == level) return {};
+  Opinion opinion{.score = dependency.judge(*group, level).score(table_rows_),
+                  .kind = Kind::inconsistent,
+                  .meant = group->usual,
+                  .because = dependency.determinant(),
+                  .like = group->usual,
+                  .ground = Ground::determinant};
+
+  if (dependency.has_home(level)) {
+    // A determinant that comes as numbers has no such model to list it, so this cell stands for it.
+    if (holds_categories(context.specs[opinion.because]) &&
+        contradict(determinant.witnesses, batch, row)) {
+      return {};
+    }
+    const auto bears_out = [&](const Dependency& witness) { return witness.is_kept(batch, row); };
+    if (std::ranges::none_of(determinant.witnesses, bears_out)) opinion.meant = kNewLevel;
+  } else if (context.specs[context.column].type != ColumnType::label) {
+    const std::string_view usual = context.levels[context.column].text(group->usual);
+    if (likeness_of(Letters::folded(text).view(), Letters::folded(usual).view()) <
+        Likeness::sibling) {
+      opinion.score = dependency.judge_slip(*group).score(table_rows_);
+      opinion.kind = Kind::spelling;
+    }
+  }
+  return opinion;
+}
+
+void CategoryModel::check(const Context& context) const {
+  require_stored(is_amount(table_rows_) && determinants_.size() <= DependencySearch::kMost,
+                 "a model of categories is out of range");
+  oddities_.check(context.levels[context.column]);
+  const auto check_dependants = [&](const Vector<Dependency>& dependants, Index determinant) {
+    require_stored(dependants.size() <= DependencySearch::kMost, "it has too many dependencies");
+    for (const Dependency& each : dependants) {
+      each.check(context.levels);
+      require_stored(each.determinant() == determinant, "a dependency is of another column");
+    }
+  };
+  for (const auto& [dependency, witnesses] : determinants_) {
+    dependency.check(context.levels);
+    require_stored(dependency.dependant() == context.column, "a dependency is of another column");
+    check_dependants(witnesses, dependency.determinant());
+  }
+  check_dependants(dependants_, context.column);
+}
 
 }  // namespace pdr

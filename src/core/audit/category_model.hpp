@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/audit/dependency.hpp"
 #include "core/audit/finding.hpp"
-#include "core/audit/levels.hpp"
+#include "core/audit/oddity.hpp"
 
 namespace pdr {
 
@@ -20,6 +21,8 @@ class CategoryModel {
     Kind kind = Kind::extreme;
     Index meant = kNewLevel;    // the level to suggest, if there is evidence for one
     Index because = kNewLevel;  // the column that the opinion rests on, if any
+    Index like = kNewLevel;     // the level that the cell is compared with, if any
+    Ground ground = Ground::rarity;
   };
 
   CategoryModel() = default;
@@ -38,8 +41,28 @@ class CategoryModel {
                                      const Opinion& opinion,
                                      const std::function<std::string(Index)>& text_of) const;
 
-  void members(auto& archive) { archive(); }
+  void members(auto& archive) { archive(table_rows_, oddities_, determinants_, dependants_); }
   void check(const Context& context) const;
+
+ private:
+  struct Determinant {
+    Dependency dependency;
+    Vector<Dependency> witnesses;  // the determinant's own dependants, which tell if it is wrong
+
+    void members(auto& archive) { archive(dependency, witnesses); }
+  };
+
+  [[nodiscard]] Opinion in_context(const Context& context, const LevelTable& batch, Index row,
+                                   std::string_view text, Opinion alone) const;
+  [[nodiscard]] Opinion objection(const Context& context, const Determinant& determinant,
+                                  const LevelTable& batch, Index row, std::string_view text) const;
+  [[nodiscard]] const Dependency::Group* group_behind(const Opinion& opinion,
+                                                      const LevelTable& batch, Index row) const;
+
+  double table_rows_ = 0;
+  Oddities oddities_;
+  Vector<Determinant> determinants_;
+  Vector<Dependency> dependants_;
 };
 
 }  // namespace pdr

@@ -45,7 +45,9 @@ bool holds_digit_codes(const ColumnSpec& spec, const TextCounts& values) {
            text.find_first_not_of("0123456789+ ") == std::string_view::npos;
   };
   if (!values.mostly(kReadShare, is_digits)) return false;
-  const auto is_padded = [](std::string_view text) { return text.size() > 1 && text[0] == '0'; };
+  const auto is_padded = [](std::string_view text) {
+    return text.size() > 1 && text[0] == '0' && is_digit(text[1]);
+  };
   if (is_named_as_code(spec.name) || values.rows_where(is_padded) > 0.01 * values.rows()) {
     return true;
   }
