@@ -10,9 +10,6 @@
 namespace pdr {
 namespace {
 
-// Above this, a cell is suspect enough for its determinants to be heard even if they all agree.
-constexpr double kNotable = 2;
-
 Kind kind_of(Ground ground, std::string_view text) {
   switch (ground) {
     case Ground::rarity:
@@ -29,15 +26,10 @@ Kind kind_of(Ground ground, std::string_view text) {
   }
 }
 
-bool holds_categories(const ColumnSpec& spec) {
-  return spec.type == ColumnType::text || spec.type == ColumnType::label;
-}
-
 // Whether at least two of a column's dependants contradict it.
 bool contradict(std::span<const Dependency> dependants, const LevelTable& batch, Index row) {
-  const auto crossed =
-      std::ranges::count_if(dependants, [&](auto& each) { return each.is_crossed(batch, row); });
-  return crossed >= 2;
+  const auto is_crossed = [&](const Dependency& each) { return each.is_crossed(batch, row); };
+  return dependants.size() >= 2 && std::ranges::count_if(dependants, is_crossed) >= 2;
 }
 
 }  // namespace
@@ -51,12 +43,20 @@ CategoryModel::CategoryModel(const Context& context, const LevelTable& sample, d
     determinants_.push_back({std::move(dependency), std::move(witnesses)});
   }
   dependants_ = search.dependants_of(context.column);
-  if (dependants_.size() < 2) dependants_.clear();
 }
 
 Vector<Index> CategoryModel::predictors() const {
   Vector<Index> columns;
   for (const Determinant& each : determinants_) columns.push_back(each.dependency.determinant());
+  return columns;
+}
+
+Vector<Index> CategoryModel::inputs() const {
+  Vector<Index> columns = predictors();
+  for (const Determinant& each : determinants_) {
+    for (const Dependency& witness : each.witnesses) columns.push_back(witness.dependant());
+  }
+  for (const Dependency& each : dependants_) columns.push_back(each.dependant());
   return columns;
 }
 
@@ -68,20 +68,36 @@ CategoryModel::Opinion CategoryModel::judge(const Context& context, const LevelT
                                             Index row, std::string_view text) {
   const Index level = batch[context.column][row];
   const Oddity oddity = oddities_.of(context.levels[context.column], level, text);
-  const Opinion alone{.score = oddity.score,
-                      .kind = kind_of(oddity.ground, text),
-                      .meant = oddity.is_meant ? oddity.like : kNewLevel,
-                      .like = oddity.like,
-                      .ground = oddity.ground};
-  bool is_disputed = oddity.score > kNotable || contradict(dependants_, batch, row);
+  bool is_disputed = oddity.ground != Ground::rarity || contradict(dependants_, batch, row);
   for (const Determinant& determinant : determinants_) {
     const Dependency::Group* group = determinant.dependency.group_of(batch, row);
     is_disputed |= group != nullptr && group->usual != level;
   }
-  if (!is_disputed) return alone;
-  Opinion opinion = in_context(context, batch, row, text, alone);
-  if (opinion.score < Suspicion{kOddsToSuggest}.score(table_rows_)) opinion.meant = kNewLevel;
+  if (!is_disputed) return {.score = oddity.score};
+
+  const double probable = Suspicion{kOddsToSuggest}.score(table_rows_);
+  const double score =
+      std::max(0.0, oddity.score + (oddity.is_typo ? fit_of(oddity.like, batch, row) : 0));
+  Opinion opinion =
+      in_context(context, batch, row, text,
+                 {.score = score,
+                  .kind = kind_of(oddity.ground, text),
+                  .meant = oddity.is_clear && score >= probable ? oddity.like : kNewLevel,
+                  .like = oddity.like,
+                  .ground = oddity.ground});
+  if (opinion.score < probable) opinion.meant = kNewLevel;
   return opinion;
+}
+
+// A typo leaves the rest of its row as the value that was meant has it, which a sound word that
+// looks the same does only by chance: Woods County is not in Wood County's state. This is what that
+// adds to a score, from -1 to 1.
+double CategoryModel::fit_of(Index meant, const LevelTable& batch, Index row) const {
+  double fit = 0;
+  for (const Dependency& each : dependants_) {
+    fit += each.evidence_for(meant, batch, row);
+  }
+  return std::clamp(fit, -1.0, 1.0);
 }
 
 CategoryModel::Opinion CategoryModel::in_context(const Context& context, const LevelTable& batch,
@@ -151,7 +167,7 @@ CategoryModel::Opinion CategoryModel::objection(const Context& context,
 
   if (dependency.has_home(level)) {
     // A determinant that comes as numbers has no such model to list it, so this cell stands for it.
-    if (holds_categories(context.specs[opinion.because]) &&
+    if (context.levels[opinion.because].are_texts() &&
         contradict(determinant.witnesses, batch, row)) {
       return {};
     }

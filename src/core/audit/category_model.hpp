@@ -32,6 +32,8 @@ class CategoryModel {
   // The columns that determine this one, and the share of its uncertainty that they remove.
   [[nodiscard]] Vector<Index> predictors() const;
   [[nodiscard]] double explained() const;
+  // The columns whose levels judge() reads: those, and the ones that settle the blame.
+  [[nodiscard]] Vector<Index> inputs() const;
 
   // Of a cell that is not NULL. It may remember things about new texts, in bounded memory.
   Opinion judge(const Context& context, const LevelTable& batch, Index row, std::string_view text);
@@ -52,6 +54,7 @@ class CategoryModel {
     void members(auto& archive) { archive(dependency, witnesses); }
   };
 
+  [[nodiscard]] double fit_of(Index meant, const LevelTable& batch, Index row) const;
   [[nodiscard]] Opinion in_context(const Context& context, const LevelTable& batch, Index row,
                                    std::string_view text, Opinion alone) const;
   [[nodiscard]] Opinion objection(const Context& context, const Determinant& determinant,

@@ -18,7 +18,7 @@ std::string name_at(const CategoryModel::Context& context, Index column) {
 std::string cell_at(const CategoryModel::Context& context, Index column, const std::string& text) {
   const std::string name = name_at(context, column);
   if (context.levels[column].size() == 0) return name + " near " + text;
-  return name + " " + (comes_as_numbers(context.specs[column].type) ? text : quoted_cell(text));
+  return name + " " + (context.levels[column].are_texts() ? quoted_cell(text) : text);
 }
 
 std::string commonest_values(const Levels& levels) {

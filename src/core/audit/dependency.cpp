@@ -107,7 +107,7 @@ std::optional<Dependency> Dependency::learn(const LevelTable& sample,
   const Levels& values = levels[dependant];
   const Vector<Vote> votes = votes_of(sample[determinant], sample[dependant], values.size());
   const Totals totals(votes);
-  if (totals.misses >= 0.15 * totals.rows) return std::nullopt;
+  if (totals.misses >= 0.3 * totals.rows) return std::nullopt;
 
   Dependency found;
   found.at_home_.assign(values.size(), 0);
@@ -132,6 +132,7 @@ std::optional<Dependency> Dependency::learn(const LevelTable& sample,
   found.determinant_ = determinant;
   found.dependant_ = dependant;
   found.explained_ = saved / std::max(blind_misses, known - values.count(0));
+  found.rows_ = static_cast<Index>(totals.rows);
   found.share_ = totals.exceptions / known;
   for (const Vote& vote : votes) {
     Group& group = found.groups_.emplace_back();
@@ -160,6 +161,16 @@ bool Dependency::is_kept(const LevelTable& batch, Index row) const {
          group->agreeing >= kSettledRows;
 }
 
+double Dependency::evidence_for(Index group, const LevelTable& batch, Index row) const {
+  const Index level = level_at(batch, dependant_, row);
+  if (group >= groups_.size() || groups_[group].usual == kNewLevel || level >= away_.size())
+    return 0;
+  const Group& its = groups_[group];
+  const double agreeing = (its.agreeing + 1.0) / (its.rows + 2.0);
+  const double anywhere = (1.0 + at_home_[its.usual] + away_[its.usual]) / (rows_ + 2.0);
+  return math::log10(level == its.usual ? agreeing / anywhere : (1 - agreeing) / (1 - anywhere));
+}
+
 // A level that turns up in all groups alike, such as "refunded", is outside the dependency.
 Suspicion Dependency::judge(const Group& group, Index level) const {
   double odds = group.odds;
@@ -179,11 +190,13 @@ void Dependency::check(std::span<const Levels> levels) const {
   require_stored(determinant_ < levels.size() && dependant_ < levels.size(),
                  "a dependency names no column");
   const auto is_sound = [&](const Group& group) {
-    return (group.usual == kNewLevel || group.usual < levels[dependant_].size()) &&
-           is_amount(group.odds);
+    return group.usual == kNewLevel ||
+           (group.usual < away_.size() && is_amount(group.odds) && group.agreeing <= group.rows &&
+            std::uint64_t{at_home_[group.usual]} + away_[group.usual] <= rows_);
   };
-  require_stored(std::ranges::all_of(groups_, is_sound) && at_home_.size() == away_.size() &&
-                     explained_ >= 0 && explained_ <= 1 && is_amount(share_),
+  require_stored(away_.size() == levels[dependant_].size() && at_home_.size() == away_.size() &&
+                     std::ranges::all_of(groups_, is_sound) && explained_ >= 0 && explained_ <= 1 &&
+                     is_amount(share_),
                  "a dependency is out of range");
 }
 

@@ -41,8 +41,11 @@ class Dependency {
   [[nodiscard]] bool is_crossed(const LevelTable& batch, Index row) const {
     const Group* group = group_of(batch, row);
     const Index level = level_at(batch, dependant_, row);
-    return group != nullptr && level != group->usual && has_home(level);
+    return group != nullptr && level != group->usual && group->odds >= 1 && has_home(level);
   }
+
+  // log10 of how much likelier the row's dependant is in this group than in any.
+  [[nodiscard]] double evidence_for(Index group, const LevelTable& batch, Index row) const;
 
   // Whether a level of the dependant is found mostly where it is the usual one.
   [[nodiscard]] bool has_home(Index level) const {
@@ -55,7 +58,7 @@ class Dependency {
   [[nodiscard]] Suspicion judge_slip(const Group& group) const;
 
   void members(auto& archive) {
-    archive(determinant_, dependant_, explained_, share_, groups_, at_home_, away_);
+    archive(determinant_, dependant_, explained_, share_, rows_, groups_, at_home_, away_);
   }
   void check(std::span<const Levels> levels) const;
 
@@ -70,6 +73,7 @@ class Dependency {
   Index dependant_ = 0;
   double explained_ = 0;
   double share_ = 0;  // of the rows that break it
+  Index rows_ = 0;    // in groups of more than one
   Vector<Group> groups_;
   Vector<Index> at_home_;  // for each level of the dependant, its rows where it is the usual one
   Vector<Index> away_;     // and those where it is not

@@ -69,7 +69,7 @@ double DependencySearch::promise(Index determinant, Index dependant) {
     if (look == kLastLook || 8 * within > 7 * across) break;
     look *= 2;
   }
-  if (8 * within >= 7 * across || 3 * within > pairs) return 0;
+  if (8 * within >= 7 * across || 2 * within > pairs) return 0;
   return static_cast<double>(across - within) / static_cast<double>(across + 2);
 }
 

@@ -15,7 +15,7 @@ auto bytes_of(double number) {
 
 }  // namespace
 
-Levels::Levels(const Cells& texts) {
+Levels::Levels(const Cells& texts) : are_texts_(true) {
   Dictionary names;
   Vector<Index> counts;
   for (std::size_t row = 0; row < texts.is_null.size(); poll_at(++row)) {

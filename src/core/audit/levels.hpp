@@ -21,6 +21,7 @@ class Levels {
   explicit Levels(const Cells& texts);
   explicit Levels(Doubles numbers);  // NaN stands for NULL
 
+  [[nodiscard]] bool are_texts() const { return are_texts_; }
   [[nodiscard]] std::size_t size() const { return counts_.size(); }
   [[nodiscard]] Index count(Index level) const { return counts_[level]; }
   [[nodiscard]] std::string_view text(Index level) const { return names_[level]; }
@@ -34,7 +35,7 @@ class Levels {
   void members(Archive& archive) {
     Vector<HostString> names;
     for (std::size_t i = 0; i < names_.size(); poll_at(++i)) names.emplace_back(names_[i]);
-    archive(names, counts_);
+    archive(names, counts_, are_texts_);
     for (std::size_t i = 0; Archive::kLoads && i < names.size(); poll_at(++i)) names_.add(names[i]);
     require_stored(names_.size() == counts_.size(), "its levels and their counts disagree");
   }
@@ -44,6 +45,7 @@ class Levels {
 
   Dictionary names_;  // a number is named by its bytes
   Vector<Index> counts_;
+  bool are_texts_ = false;
 };
 
 }  // namespace pdr

@@ -22,7 +22,8 @@ struct Oddity {
   double score = 0;
   Index like = kNewLevel;  // the level that it is compared with
   Ground ground = Ground::rarity;
-  bool is_meant = false;  // that level is worth suggesting
+  bool is_clear = false;  // if it is a slip, it is one for that level
+  bool is_typo = false;   // they are like words, not like codes, which come in families
 };
 
 // Judges the values of one column of categories.

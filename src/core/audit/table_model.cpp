@@ -91,7 +91,7 @@ void TableModel::mark_inputs() {
       }
     }
     if (!column.category) continue;
-    for (const Index other : column.category->predictors()) {
+    for (const Index other : column.category->inputs()) {
       columns_[other].is_grouping = true;
       is_input[other] = 1;  // its bins may be its levels
     }

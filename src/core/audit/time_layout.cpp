@@ -106,10 +106,11 @@ std::optional<int> take_offset(Scanner& in) {
 std::optional<Clock> read_clock(Scanner in) {
   Clock clock{.is_written = true};
   std::optional<int> hour = in.take_number(1, 2);
-  const std::optional<int> minute = in.take(':') ? in.take_number(2, 2) : std::nullopt;
+  if (!hour || !in.take(':')) return std::nullopt;
+  const std::optional<int> minute = in.take_number(2, 2);
   clock.has_seconds = in.take(':');
   const std::optional<int> second = clock.has_seconds ? in.take_number(2, 2) : 0;
-  if (!hour || !minute || !second || *minute > 59 || *second > 60) return std::nullopt;
+  if (!minute || !second || *minute > 59 || *second > 60) return std::nullopt;
   if (clock.has_seconds && in.take('.')) {
     const std::string_view digits = in.take_digits(9);
     clock.seconds = Scanner(digits).take_number(0, 9).value_or(0) /
