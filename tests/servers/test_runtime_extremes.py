@@ -36,6 +36,9 @@ LITERALS = {
     "point": [f"({x},{y})" for x in ("0", "NaN", "1e308", "-1e308") for y in ("3", "5e-324")],
     "pdr_options": OPTIONS,
     "nummultirange": ["{}", "{(,)}", "{[1,2],[3,NaN]}", "{[-1e999,1e-999]}"],
+    "jsonb": ["{}", "[]", "null", '{"x": {"upper_limit": 1e999, "missing": ["NaN", 3]}}',
+              '{"x": {"period": 5e-324}, "y": {"scale": "log", "lower_limit": -1.7e308}}',
+              '{"name": {"missing": "tiny", "lower_limit": "a"}}', '{"id": {"period": 1.7e308}}'],
     "regclass": ["data", "nothing", "pg_class", "4000000000"],
 }
 SIGNATURES = """
@@ -58,7 +61,17 @@ class Arguments:
             for x, y in zip(column + [None], column[7:] + column[:7] + [None]):
                 db.execute("INSERT INTO data (name, x, y) VALUES (%s, %s, %s)", (name, x, y))
         self.literals = dict(LITERALS, pdr_model=self.fits(db, "x"),
-                             pdr_model2d=self.fits(db, "point(x, y)"))
+                             pdr_model2d=self.fits(db, "point(x, y)"),
+                             pdr_table_model=self.table_models(db))
+
+    @staticmethod
+    def table_models(db):
+        models = []
+        for name in [*COLUMNS, "none"]:
+            db.execute(f"CREATE VIEW {name} AS SELECT * FROM data WHERE name = '{name}'")
+            models += [value(db, "SELECT pdr_audit_fit(%s, 'id', rules => %s)", name, rules)
+                       for rules in ([], ["x < y", "name || id <> ''"])]
+        return models
 
     @staticmethod
     def fits(db, column):
@@ -73,6 +86,8 @@ class Arguments:
         return models
 
     def constant(self, kind):
+        if kind == "record":
+            return f"(SELECT data FROM data WHERE id = {self.random.randrange(950)})"
         if kind == "anycompatible":
             kind = self.random.choice(["double precision", "real", "bigint", "text"])
         if self.random.random() < 0.05:
@@ -118,6 +133,18 @@ def test_every_function_survives_extreme_arguments(db):
                     faults.append(f"{statement[:300]}: {error}")
     assert not faults, "\n".join(faults[:10])
     assert answered > 1000
+
+
+def test_every_table_model_judges_every_extreme_row(db):
+    """Random arguments seldom make a whole valid call of the audit, so this makes them all."""
+    arguments = Arguments(db)
+    for model in arguments.literals["pdr_table_model"]:
+        assert value(db, """SELECT count(*) FROM data, pdr_audit_row(%s::pdr_table_model, data)
+                            WHERE NOT score BETWEEN 0 AND 99 OR message IS NULL""", model) == 0
+    for source in ["data", *COLUMNS]:
+        for settings in ["{}", *LITERALS["jsonb"][3:5], LITERALS["jsonb"][6]]:
+            assert value(db, """SELECT bool_and(score BETWEEN 0 AND 99 AND message IS NOT NULL)
+                FROM pdr_audit(%s, settings => %s, top => 9999)""", source, settings), settings
 
 
 @pytest.mark.parametrize("statement", [

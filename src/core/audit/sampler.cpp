@@ -100,9 +100,18 @@ FrequentHashes::Entry& FrequentHashes::slot_for(std::uint64_t hash) {
   }
 }
 
+// Each hash waits for the next, while its slot is fetched from memory.
 void FrequentHashes::add(std::uint64_t hash) {
-  Entry& slot = slot_for(hash);
-  slot.hash = hash;
+  __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]);
+  finish();
+  waiting_ = hash;
+}
+
+void FrequentHashes::finish() {
+  if (!waiting_) return;
+  Entry& slot = slot_for(*waiting_);
+  slot.hash = *waiting_;
+  waiting_.reset();
   if (slot.count++ > 0) return;
   if (++used_ == capacity_) {
     rebuild(slots_.size(), 1);
@@ -168,6 +177,7 @@ bool Sampler::needs_another_pass() {
   if (may_be_whole() && bytes_in(rows_) <= limits_.bytes) return false;
   trim();
   if (!frequent_) return false;
+  frequent_->finish();
   for (const auto& [hash, count] : frequent_->entries()) {
     if (hash >= ceiling_ && count > 0 && count + frequent_->shortfall() > heavy_count()) {
       candidates_.push_back({hash, {}});

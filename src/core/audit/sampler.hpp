@@ -39,6 +39,7 @@ class FrequentHashes {
   explicit FrequentHashes(std::size_t capacity) : capacity_(capacity) {}
 
   void add(std::uint64_t hash);
+  void finish();  // before the counts are read
   [[nodiscard]] std::uint64_t shortfall() const { return shortfall_; }
   [[nodiscard]] std::span<const Entry> entries() const { return slots_; }
 
@@ -49,6 +50,7 @@ class FrequentHashes {
   std::size_t capacity_;
   std::size_t used_ = 0;
   std::uint64_t shortfall_ = 0;
+  std::optional<std::uint64_t> waiting_;
   Vector<Entry> slots_ = Vector<Entry>(16);
 };
 

@@ -112,13 +112,14 @@ RowField Binding::needed(const Notes::Input& input, std::string_view as_written)
 }
 
 void Binding::evaluate() {
+  ResetExprContext(context_);
+  const MemoryScope scope(context_->ecxt_per_tuple_memory);
   LocalSettings settings;
   adopt(settings_, settings);
   call([this] {
-    ResetExprContext(context_);
     for (std::size_t i = 0; i < expressions_.size(); ++i) {
       const std::size_t place = row_->natts + i;
-      values_[place] = ExecEvalExprSwitchContext(expressions_[i], context_, &is_null_[place]);
+      values_[place] = ExecEvalExpr(expressions_[i], context_, &is_null_[place]);
     }
   });
 }

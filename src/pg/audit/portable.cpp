@@ -8,8 +8,10 @@
 #include "pg/runtime/user_sql.hpp"
 
 extern "C" {
+#include <access/htup_details.h>
 #include <access/transam.h>
 #include <catalog/namespace.h>
+#include <catalog/pg_language.h>
 #include <catalog/pg_proc.h>
 #include <mb/pg_wchar.h>
 #include <nodes/makefuncs.h>
@@ -21,6 +23,7 @@ extern "C" {
 #include <parser/parser.h>
 #include <utils/lsyscache.h>
 #include <utils/ruleutils.h>
+#include <utils/syscache.h>
 #include <utils/typcache.h>
 }
 
@@ -141,6 +144,19 @@ bool check_function(Oid function, void* context) {
   forbid(*static_cast<Compilation*>(context), "the function ", name);
 }
 
+// A function written in SQL, such as the one behind an enum's ||, would find a user's casts.
+void check_arguments(const Compilation& compilation, Oid function, List* arguments) {
+  for (int i = 0; i < list_length(arguments); ++i) {
+    const Oid type = exprType(static_cast<Node*>(list_nth(arguments, i)));
+    if (type < FirstNormalObjectId) continue;
+    HeapTuple row = SearchSysCache1(PROCOID, ObjectIdGetDatum(function));
+    const Oid language = reinterpret_cast<Form_pg_proc>(GETSTRUCT(row))->prolang;
+    ReleaseSysCache(row);
+    if (language == INTERNALlanguageId) return;
+    forbid(compilation, "an unwritten cast from ", format_type_be(type));
+  }
+}
+
 // A cast can bring in a function that the text does not name, and planning would run it.
 bool check_analysed(Node* node, void* context) {
   if (node == nullptr) return false;
@@ -150,6 +166,11 @@ bool check_analysed(Node* node, void* context) {
     forbid(compilation, "a fact about the session");
   }
   check_functions_in_node(node, check_function, context);
+  if (IsA(node, FuncExpr)) {
+    check_arguments(compilation, castNode(FuncExpr, node)->funcid, castNode(FuncExpr, node)->args);
+  } else if (IsA(node, OpExpr)) {
+    check_arguments(compilation, castNode(OpExpr, node)->opfuncid, castNode(OpExpr, node)->args);
+  }
   return any_child(node, check_analysed, context);
 }
 

@@ -24,9 +24,10 @@ CREATE FUNCTION pdr_audit_fit(
 ) RETURNS pdr_table_model AS 'MODULE_PATHNAME' LANGUAGE c STABLE COST 10000;
 COMMENT ON FUNCTION pdr_audit_fit IS 'Fits a model of a whole table that can be stored';
 
--- Stable, because values are printed under the session's settings.
+-- Stable, because values are printed under the session's settings. The cost makes workers worth
+-- their while, although the planner expects a finding from every row.
 CREATE FUNCTION pdr_audit_row(model pdr_table_model, "row" record) RETURNS SETOF pdr_audit_finding
-  AS 'MODULE_PATHNAME' LANGUAGE c STABLE STRICT PARALLEL SAFE COST 100 ROWS 1;
+  AS 'MODULE_PATHNAME' LANGUAGE c STABLE STRICT PARALLEL SAFE COST 150 ROWS 1;
 COMMENT ON FUNCTION pdr_audit_row IS 'The likely errors of one row under a model';
 
 CREATE FUNCTION pdr_audit_columns(model pdr_table_model) RETURNS TABLE (
