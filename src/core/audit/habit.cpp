@@ -28,6 +28,19 @@ std::string shape_of(std::string_view text, Aspect aspect) {
   return shape;
 }
 
+// A counter gains digits as it grows, and its newest values are the rarest.
+bool fits(std::string_view shape, std::string_view usual) {
+  std::size_t matched = 0;
+  for (const char symbol : shape) {
+    if (matched < usual.size() && symbol == usual[matched]) {
+      ++matched;
+    } else if (symbol != '9' || matched == 0 || usual[matched - 1] != '9') {
+      return false;
+    }
+  }
+  return matched == usual.size();
+}
+
 }  // namespace
 
 Vector<Habit> Habit::all_of(const Levels& levels, const std::function<bool(Index)>& is_slip) {
@@ -63,7 +76,7 @@ bool Habit::learn(const Levels& levels, const std::function<bool(Index)>& is_sli
   } keeping, breaking;
   for (Index level = 0; level < levels.size(); poll_at(++level)) {
     if (shape_at[level] == kNullLevel) continue;
-    const bool keeps = shape_at[level] == kept;
+    const bool keeps = fits(shapes.text(shape_at[level]), shape_);
     Values& values = keeps ? keeping : breaking;
     ++(levels.count(level) >= kSettledRows && (keeps || !is_slip(level)) ? values.settled
                                                                          : values.rare);
@@ -82,7 +95,7 @@ bool Habit::learn(const Levels& levels, const std::function<bool(Index)>& is_sli
 
 Suspicion Habit::judge(std::string_view text, Index count) const {
   const std::string shape = shape_of(text, aspect_);
-  if (shape.empty() || shape == std::string_view(shape_)) return {};
+  if (shape.empty() || fits(shape, shape_)) return {};
   return {odds_ / count / count, share_};
 }
 

@@ -91,8 +91,8 @@ bool is_syllable(char32_t c) { return c >= 0x2E80 && c < 0xD800; }
 }  // namespace
 
 double usual_share(Likeness likeness) {
-  constexpr std::array<double, kLikenesses> kShares = {1e-6, 1e-6, 1e-3, 2e-3,
-                                                       0.02, 0.02, 0.05, 0.5};
+  constexpr std::array<double, kLikenesses> kShares = {1e-6, 1e-6, 1e-3, 2e-3, 2e-3,
+                                                       5e-3, 0.02, 0.02, 0.05, 0.5};
   return kShares[static_cast<std::size_t>(likeness)];
 }
 
@@ -129,8 +129,9 @@ Likeness likeness_of(LetterView text, LetterView model) {
   }
   if (!is_one_edit) return Likeness::several_edits;
   if (has_digits) return Likeness::code;
-  if (is_swap) return Likeness::odd_typo;
-  return word.size() == 3 ? Likeness::short_word : Likeness::typo;
+  if (word.size() == 3) return Likeness::tiny_word;
+  if (word.size() < 6) return is_swap ? Likeness::odd_short_typo : Likeness::short_typo;
+  return is_swap ? Likeness::odd_typo : Likeness::typo;
 }
 
 }  // namespace pdr

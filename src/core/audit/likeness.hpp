@@ -8,11 +8,13 @@
 namespace pdr {
 
 enum class Likeness : std::uint8_t {
-  same_letters,   // but for case, spacing and punctuation
-  legal_form,     // "Acme Ltd" and "Acme"
-  odd_typo,       // two letters swapped, or a typo that makes a run of letters new to the column
-  typo,           // one edit in a word
-  short_word,     // one edit in a word of three letters
+  same_letters,    // but for case, spacing and punctuation
+  legal_form,      // "Acme Ltd" and "Acme"
+  odd_typo,        // a typo that swaps two letters, or makes a run of letters new to the column
+  typo,            // one edit in a word of six letters or more
+  odd_short_typo,  // the same two, in a word of four or five
+  short_typo,
+  tiny_word,      // one edit in a word of three
   code,           // one edit in a word with digits
   several_edits,  // to at most a quarter of the text
   sibling,        // only a number or a mark differs, as in "3br" and "4br" or "type A" and "type B"
@@ -20,6 +22,10 @@ enum class Likeness : std::uint8_t {
 };
 
 constexpr std::size_t kLikenesses = static_cast<std::size_t>(Likeness::none);
+
+constexpr bool is_typo(Likeness likeness) {
+  return likeness >= Likeness::odd_typo && likeness <= Likeness::short_typo;
+}
 
 // The share of sound values that are so like another, before the column itself has been seen.
 double usual_share(Likeness likeness);
@@ -29,7 +35,7 @@ double usual_share(Likeness likeness);
 // Without spacing, punctuation or a company's legal form.
 Letters bare_name(LetterView text);
 
-// It knows no column, so only a swap is an odd_typo.
+// It knows no column, so only a swap is odd.
 Likeness likeness_of(LetterView text, LetterView model);
 
 }  // namespace pdr

@@ -1,6 +1,6 @@
 // The commonest texts before and after the digits are the column's currency and unit. Each usual
 // pair of a decimal mark and a mark between thousands is then tried, and the one that reads the
-// most rows wins. Thousands must come in threes, so one "12,5" or "1,234.5" settles what a comma
+// most rows wins. Thousands must come in threes, so "12,5" or "1,234.5" settles what a comma
 // is.
 #include "core/audit/number_layout.hpp"
 
@@ -108,7 +108,10 @@ std::optional<NumberLayout> NumberLayout::of(const TextCounts& texts, double sha
     layout.decimal_comma_ = marks.decimal_comma;
     layout.grouping_ = marks.grouping;
     if (most == texts.rows() || !texts.mostly(share, reads)) continue;
-    if (const double rows = texts.rows_where(reads); rows > most) {
+    // A stray cell or two must not change what the others mean a thousandfold.
+    const bool overturns = best && best->decimal_comma_ != marks.decimal_comma;
+    const double margin = overturns ? std::max(1.0, 0.01 * texts.rows()) : 0;
+    if (const double rows = texts.rows_where(reads); rows > most + margin) {
       most = rows;
       best = layout;
     }

@@ -106,8 +106,7 @@ Oddity Oddities::judge(const Levels& levels, Index level, std::string_view text)
   const Suspicion suspicion = spelling_->judge(levels, match, count);
   const bool is_probable = suspicion.odds >= kOddsToSuggest;
   const Oddity variant{std::max(oddity.score, suspicion.score(table_rows_)), match.level,
-                       Ground::variant, match.is_clear,
-                       match.likeness == Likeness::typo || match.likeness == Likeness::odd_typo};
+                       Ground::variant, match.is_clear, is_typo(match.likeness)};
   return is_probable || variant.score > oddity.score ? variant : oddity;
 }
 

@@ -141,8 +141,9 @@ Vocabulary::Match Vocabulary::match(const Levels& levels, std::string_view text,
     }
   }
   best.is_clear = best_weight > 5 * next_weight;
-  if (best.likeness == Likeness::typo && has_odd_run(folded, own))
-    best.likeness = Likeness::odd_typo;
+  if (is_typo(best.likeness) && has_odd_run(folded, own)) {
+    best.likeness = best.likeness <= Likeness::typo ? Likeness::odd_typo : Likeness::odd_short_typo;
+  }
   return best;
 }
 
