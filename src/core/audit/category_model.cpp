@@ -122,7 +122,8 @@ CategoryModel::Opinion CategoryModel::in_context(const Context& context, const L
   }
   if (objections > 0) {
     if (alone.ground == Ground::variant && alone.like == worst.like) {
-      alone.score = std::max(alone.score, worst.score) + 1;
+      // Two signs point to one value. The objection has already counted the likeness.
+      alone.score = std::max(alone.score + 1, worst.score);
       alone.meant = alone.like;
       return alone;
     }

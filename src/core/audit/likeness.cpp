@@ -1,7 +1,6 @@
 #include "core/audit/likeness.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
 namespace pdr {
@@ -55,21 +54,26 @@ Likeness likeness_of_names(LetterView a, LetterView b) {
 }
 
 bool differ_only_in_digits(LetterView a, LetterView b) {
-  const auto others = std::views::filter([](char32_t c) { return !is_numeral(c); });
-  return std::ranges::equal(a | others, b | others);
+  for (;; a.remove_prefix(1), b.remove_prefix(1)) {
+    while (!a.empty() && is_numeral(a[0])) a.remove_prefix(1);
+    while (!b.empty() && is_numeral(b[0])) b.remove_prefix(1);
+    if (a.empty() || b.empty() || a[0] != b[0]) return a.empty() && b.empty();
+  }
 }
 
-// Whether so many insertions, deletions and substitutions suffice.
+// Whether so many insertions, deletions and substitutions suffice. Only the cells of Levenshtein's
+// table within `most` of its diagonal can matter.
 bool within_edits(LetterView a, LetterView b, std::size_t most) {
   if (std::max(a.size(), b.size()) - std::min(a.size(), b.size()) > most) return false;
   std::array<std::size_t, Letters::kMost + 1> costs;
   for (std::size_t j = 0; j <= b.size(); ++j) costs[j] = j;
-  for (const char32_t c : a) {
-    std::size_t diagonal = costs[0]++;
-    std::size_t least = costs[0];
-    for (std::size_t j = 1; j <= b.size(); ++j) {
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    const std::size_t edge = i > most ? i - most - 1 : 0;
+    std::size_t diagonal = std::exchange(costs[edge], i);
+    std::size_t least = i;
+    for (std::size_t j = edge + 1; j <= std::min(b.size(), i + most); ++j) {
       const std::size_t cost =
-          std::min({diagonal + (c != b[j - 1]), costs[j] + 1, costs[j - 1] + 1});
+          std::min({diagonal + (a[i - 1] != b[j - 1]), costs[j] + 1, costs[j - 1] + 1});
       diagonal = std::exchange(costs[j], cost);
       least = std::min(least, cost);
     }
@@ -118,11 +122,12 @@ Likeness likeness_of(LetterView text, LetterView model) {
   if (!is_renumbered && bare_name(text).view() == bare_name(model).view()) {
     return likeness_of_names(text, model);
   }
+  // Another word in a long text is not a misspelling of it.
   constexpr std::size_t kMostEdits = 16;
-  const std::size_t most = std::min((model.size() + 2) / 4, kMostEdits);
+  const LetterView word = words_around(model, start, start + lost.size());
+  const std::size_t most = std::min({(model.size() + 2) / 4, word.size() / 3 + 1, kMostEdits});
   if (!is_one_edit && (most < 2 || !within_edits(put, lost, most))) return Likeness::none;
 
-  const LetterView word = words_around(model, start, start + lost.size());
   const bool has_digits = std::ranges::any_of(word, is_numeral);
   if (word.size() <= 2 || (is_renumbered && has_digits) || std::ranges::any_of(word, is_syllable)) {
     return Likeness::sibling;

@@ -37,6 +37,7 @@ TEST(Likeness, NamesHowTwoTextsDiffer) {
                          {"1.5", "15", sibling},
                          {"南京市", "北京市", sibling},
                          {"Paris", "London", none},
+                         {"fixed wing multi engine", "fixed wing single engine", none},
                          {"", "a", none}}) {
     EXPECT_EQ(likeness_of(Letters::folded(text).view(), Letters::folded(model).view()), likeness)
         << text;
