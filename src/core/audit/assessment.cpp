@@ -1,11 +1,13 @@
 #include "core/audit/assessment.hpp"
 
+#include "core/base/math.hpp"
+
 namespace pdr {
 namespace {
 
 using Standing = ColumnLaw::Standing;
 
-// What it adds that a far value is just 999, or just suits another column of its row.
+// What it adds that two far values just suit each other's columns.
 constexpr double kCoincidence = 2.5;
 // A far value that lies within so many scales of its prediction is explained by its row.
 constexpr double kExplained = 4;
@@ -83,10 +85,11 @@ class Weighing {
   Assessment weigh(ColumnLaw::Opinion alone) {
     const double likely = model_.likely_score();
     const bool is_swap = found_.share.swapped_with != Blame::kNobody;
-    is_excused_ = alone.standing == Standing::plain && !is_swap && row_excuses_it();
+    is_excused_ = alone.standing == Standing::plain && !is_swap && row_excuses_it(alone.score);
     if (is_excused_) alone.score = capped(std::max(0.0, alone.score - 2), likely - 0.3);
     const bool is_doubtful = alone.standing == Standing::doubtful;
     const bool is_explained = is_doubtful && is_in_explained_doubt(column_, value_);
+    is_excused_ = is_excused_ || is_explained;
     if (is_explained) alone.score = capped(alone.score, likely - 0.3);
 
     const auto [sure, keen] = found_.share.scores;
@@ -101,7 +104,11 @@ class Weighing {
     const bool is_common_miss = column_.predictor && evidence == 0 && alone.score < likely &&
                                 column_.predictor->tails().side_of(deviation_).has_crowd_beyond() &&
                                 std::abs(deviation_) * scale_ < 2;
-    const bool is_held_back = is_common_miss || (is_doubtful && (!is_explained || value_ == 0));
+    // A usual value is not wrong for being missed, if such values are always missed.
+    const bool is_weak_case = column_.predictor && alone.score < kWorthRepairing &&
+                              column_.predictor->always_misses(value_);
+    const bool is_held_back =
+        is_common_miss || is_weak_case || (is_doubtful && (!is_explained || value_ == 0));
     if (is_held_back || score < likely) score = capped(std::max(score, keen + evidence), likely);
     score = std::min(score, kCertainScore - 1);
     return found_;
@@ -110,17 +117,24 @@ class Weighing {
  private:
   // The column's own law is a poor guide to a value that its row predicts, or to a kind of row that
   // scatters more widely than the whole column does. Doubt about other cells is neither.
-  [[nodiscard]] bool row_excuses_it() const {
+  [[nodiscard]] bool row_excuses_it(double alone) const {
     if (!column_.predictor) return false;
+    const Predictor& predictor = *column_.predictor;
     const Index row = found_.finding.row;
-    const double from_middle = std::abs(column_.predictor->transform().apply(value_));
-    if (std::abs(deviation_) <= kExplained && std::abs(deviation_) * scale_ <= 0.6 * from_middle)
+    const double miss = std::abs(deviation_);
+    if (miss <= kExplained && miss * scale_ <= 0.3 * std::abs(predictor.transform().apply(value_)))
       return true;
-    return scale_ >= kWideScatter &&
-           std::ranges::none_of(column_.predictor->reliances(), [&](const Reliance& other) {
-             return frame_.column(other.column).flaws[row] == Frame::Flaw::none &&
-                    frame_.inputs().features[other.column].strains[row] * other.size > scale_ / 4;
-           });
+    const bool is_wide = scale_ >= std::max(kWideScatter, 2 * predictor.usual_scale());
+    if (miss > kExplained && !is_wide) return false;
+    if (alone < kWorthRepairing) return true;
+    const auto is_in_doubt = [&](const Reliance& other) {
+      return frame_.column(other.column).flaws[row] == Frame::Flaw::none &&
+             frame_.inputs().features[other.column].strains[row] * other.size > scale_ / 4;
+    };
+    if (std::ranges::any_of(predictor.reliances(), is_in_doubt)) return false;
+    // No scatter is so wide as to excuse a fraction given for a percentage.
+    const std::optional<Repair> repair = miss > kExplained ? repair_within(false) : std::nullopt;
+    return !repair || std::max(repair->value / value_, value_ / repair->value) < 50;
   }
 
   // Looks for what went wrong, and returns what so neat an account adds to the score.
@@ -138,7 +152,9 @@ class Weighing {
     if (looks_made_up(value_) &&
         (is_repeated || (value_ != -1 && alone.score >= kWorthRepairing))) {
       finding.kind = Kind::placeholder;
-      return kCoincidence;
+      // The more digits the column has, the less likely are nines by chance.
+      const double digits = math::log10(std::abs(value_)) + column_.decimals;
+      return std::clamp(digits - 0.7, 0.0, Repair::kMostEvidence);
     }
     // Where the row is no help, as when it has other errors, the column may still be.
     std::optional<Repair> repair;

@@ -79,7 +79,7 @@ void Blame::plan_trials(const Frame& frame, Index row, Index place, Index slot, 
   const auto would_suit = [&](Index from, Index to) {
     const double value = frame.column(from).values[row];
     return models[from].type == models[to].type && value != frame.column(to).values[row] &&
-           score_of(from) >= 3 && models[to].law.judge(value).score <= 3;
+           value != 0 && score_of(from) >= 3 && models[to].law.judge(value).score <= 3;
   };
   for (std::size_t k = 0; k < suspects.size(); ++k) {
     const Index c = suspects[k];

@@ -67,7 +67,7 @@ bool is_positive(const Sample& sample, bool has_prevailing_zero) {
   const Sample negative = sample.within(-HUGE_VAL, -kTiniest);
   if (positive.size() < (has_prevailing_zero ? 1 : 8)) return false;
   const auto q = [&](double p) { return quantile(positive, p); };
-  const bool keeps_clear = q(0.01) > 0.45 * q(0.5);
+  const bool keeps_clear = q(0.01) > 0.45 * q(0.5) || q(0.1) > 0.72 * q(0.5);
   const bool leans_away = q(0.95) - q(0.5) > 1.3 * (q(0.5) - q(0.05));
   const bool has_heap_at_zero =
       rows_within(sample, 0, 0) > 10 + rows_within(positive, 0, q(0.5) / 4);
@@ -100,7 +100,8 @@ Vector<double> gaps_in(const Sample& sample, double step) {
 
 // The sample in parts that are large enough to be clusters, the largest first.
 Vector<Sample> parts_of(const Sample& sample, double step) {
-  const double fewest = std::max(kFewestInCluster, kLeastClusterShare * sample.rows);
+  const double fewest = std::max(std::clamp(0.07 * sample.rows, 4.0, kFewestInCluster),
+                                 kLeastClusterShare * sample.rows);
   Vector<Sample> parts;
   double from = -HUGE_VAL;
   for (const double cut : gaps_in(sample, step)) {
@@ -159,17 +160,20 @@ class ColumnLaw::Builder {
     if (law_.prevailing_)
       least = std::max(least, std::abs(q(0.5) - law_.sign_ * *law_.prevailing_) / 8);
     const double ahead = settings_.grows ? saturated(q(0.95) - q(0.05)) / 8 : 0;
+    // One value says nothing of how far the others may lie.
+    const double least_shape =
+        part.counts[commonest_in(part)] > 0.9 * part.rows ? 0.8 : kLeastShape;
     Cluster cluster{rarity_of(part.rows / sample_.rows), {}, {}};
     cluster.high = Tail([&](double p) { return q(1 - p); }, part.rows,
-                        {std::max(least, ahead), kLeastShape, 1});
+                        {std::max(least, ahead), least_shape, 1});
     if (law_.has_one_sign_) {
       const auto logarithm = [&](double p) {
         return -math::log(std::max(q(p), part.values[0] / 2 + kTiniest));
       };
       cluster.low = Tail(logarithm, part.rows,
-                         {std::min(1.0, least / std::max(q(0.1), kTiniest)), kLeastShape, 0.2});
+                         {std::min(1.0, least / std::max(q(0.1), kTiniest)), kLeastShape, 0.08});
     } else {
-      cluster.low = Tail([&](double p) { return -q(p); }, part.rows, {least, kLeastShape, 1});
+      cluster.low = Tail([&](double p) { return -q(p); }, part.rows, {least, least_shape, 1});
     }
     return cluster;
   }
@@ -236,7 +240,9 @@ class ColumnLaw::Builder {
     const double next = std::ranges::max(body.counts.first(std::min<std::size_t>(body.size(), 3)));
     if (!law_.heap_ && !stands_apart && share >= kCommon && zeros > 5 * (next + 2)) law_.heap_ = 0;
     if (law_.zero_score_ == kForeign && share >= kCommon && zeros >= kFewestInCluster) {
-      law_.doubts_.push_back({{0, 0}, 0, share, lowest > 0.2 * quantile(body, 0.5)});
+      const bool is_notable = lowest > 0.2 * quantile(body, 0.5);
+      law_.doubts_.push_back({{0, 0}, 0, share, is_notable});
+      if (!is_notable) law_.zero_score_ = kFar / 2;
     }
   }
 

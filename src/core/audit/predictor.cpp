@@ -61,7 +61,10 @@ class Predictor::Learner {
     const float after = usual_size(residuals_, 0.8);
     predictor_.explained_ = std::clamp(1.0 - after * after / (before * before), 0.0, 1.0);
     learn_scale();
-    if (predictor_.reliances().empty()) return false;
+    // What chance alone lets a few trees find is not worth scoring every row by.
+    const Vector<Reliance> reliances = predictor_.reliances();
+    if (reliances.empty() || (predictor_.explained_ < 0.02 && reliances[0].size < 0.1F))
+      return false;
     calibrate();
     return true;
   }
@@ -178,6 +181,24 @@ class Predictor::Learner {
     limits.least_share = 0.008;
     limits.most_shape = 0.2;
     predictor_.inner_tails_ = Tails(q, tally.rows, limits);
+    find_missed_values(Doubles(scratch_).first(std::min<std::size_t>(rows_.size(), 4096)));
+  }
+
+  // Each stretch of the values in which most rows deviate widely.
+  void find_missed_values(Doubles deviations) {
+    const Vector<Index> order = ascending_order(Doubles(values_).first(deviations.size()));
+    const std::size_t length = std::max<std::size_t>(5, order.size() / 64);
+    Vector<Span>& missed = predictor_.missed_;
+    const auto is_wide = [&](Index i) { return std::abs(deviations[i]) > 4; };
+    std::size_t wide = 0;
+    for (std::size_t end = 1; end <= order.size(); ++end) {
+      wide += is_wide(order[end - 1]) ? 1 : 0;
+      if (end > length) wide -= is_wide(order[end - 1 - length]) ? 1 : 0;
+      if (end < length || 2 * wide <= length) continue;
+      const Span stretch{values_[order[end - length]], values_[order[end - 1]]};
+      if (missed.empty() || stretch.low > missed.back().high) missed.push_back(stretch);
+      missed.back().high = stretch.high;
+    }
   }
 
   Predictor& predictor_;

@@ -41,19 +41,25 @@ class Predictor {
   // lengthen a tail, so it is the better guide to which of two cells is the more suspect.
   [[nodiscard]] const Tails& tails() const { return tails_; }
   [[nodiscard]] const Tails& inner_tails() const { return inner_tails_; }
+  // Whether most rows with about this value are far from their prediction, as a second mode is
+  // when nothing foretells it.
+  [[nodiscard]] bool always_misses(double value) const {
+    return std::ranges::any_of(missed_, [=](const Span& span) { return span.holds(value); });
+  }
   [[nodiscard]] const Transform& transform() const { return transform_; }
 
   // The weightiest first.
   [[nodiscard]] Vector<Reliance> reliances() const;
   // The share of the target's robust variance that they explain.
   [[nodiscard]] double explained() const { return explained_; }
+  [[nodiscard]] double usual_scale() const { return base_scale_; }
   [[nodiscard]] std::span<const GroupEffect> groups() const { return groups_; }
   // Marks the columns whose features it reads.
   void mark_inputs(std::span<std::uint8_t> is_input) const;
 
   void members(auto& archive) {
     archive(transform_, step_, linear_, groups_, trees_, base_scale_, scale_trees_, tails_,
-            inner_tails_, explained_);
+            inner_tails_, missed_, explained_);
   }
   // forms[column] counts its Forms, and levels[column] its levels; both are -1 if it has no
   // features.
@@ -73,6 +79,7 @@ class Predictor {
   Trees scale_trees_;  // of the logarithm of the scale
   Tails tails_;
   Tails inner_tails_;
+  Vector<Span> missed_;
   double explained_ = 0;
 };
 
