@@ -120,7 +120,9 @@ Vocabulary::Match Vocabulary::match(const Levels& levels, std::string_view text,
     if (level >= own || level == best.level) return;
     const Likeness likeness = likeness_of(folded, word(level));
     if (likeness == Likeness::none) return;
-    double weight = levels.count(level) / usual_share(likeness);
+    // A text with a sibling is one of a family, and so lies a few edits from its cousins too.
+    const double share = likeness == Likeness::several_edits ? 100 : usual_share(likeness);
+    double weight = levels.count(level) / share;
     if (weight > best_weight) {
       best = {likeness, level};
       std::swap(weight, best_weight);
@@ -134,7 +136,8 @@ Vocabulary::Match Vocabulary::match(const Levels& levels, std::string_view text,
       if (slot.key == key) consider(slot.level);
     }
   });
-  if (best.likeness >= Likeness::several_edits && levels.size() <= kSmallVocabulary) {
+  if ((best.likeness == Likeness::none || best.likeness == Likeness::several_edits) &&
+      levels.size() <= kSmallVocabulary) {
     poll();
     for (Index level = 0; level < std::min(starts_.size() - 1, kMostScanned); ++level) {
       consider(level);

@@ -157,6 +157,12 @@ TEST(Categories, IsQuietOnSoundVocabularies) {
   }
 }
 
+TEST(Categories, IsQuietOnARareFamilyOfCodes) {
+  Strings codes = cycle(coded("al_test-", 9), 1000);
+  std::ranges::copy(coded("ak_test-", 9), codes.begin());
+  EXPECT_EQ(Table({codes}).likely_errors(), Places());
+}
+
 TEST(Categories, IsQuietOnRareLabelsAndFlags) {
   Strings flags = cycle({"false"});
   flags[0] = "true";
