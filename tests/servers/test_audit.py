@@ -225,7 +225,7 @@ def test_long_texts_take_little_memory(db):
     db.execute("""CREATE TABLE t AS SELECT i AS id, repeat(md5((i % 3)::text), 6000) AS essay
                   FROM generate_series(1, 1000) i; CREATE VIEW v AS TABLE t""")
     with connect(dbname=db.info.dbname) as fresh:
-        assert peak_growth(fresh, "SELECT pdr_audit_rows('t'); SELECT pdr_audit_rows('v')") < 32 << 20
+        assert peak_growth(fresh, "SELECT pdr_audit_rows('t'), pdr_audit_rows('v')") < 32 << 20
 
 
 def test_calls_and_errors_leave_no_memory_behind(db):

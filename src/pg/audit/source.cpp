@@ -53,8 +53,9 @@ std::vector<HostString> texts_in(NullableDatum array, const std::string& argumen
 std::vector<AttrNumber> columns_of(Oid relation) {
   Relation opened = call([=] { return relation_open(relation, AccessShareLock); });
   std::vector<AttrNumber> columns;
-  for (AttrNumber i = 1; i <= opened->rd_att->natts; ++i) {
-    if (!TupleDescAttr(opened->rd_att, i - 1)->attisdropped) columns.push_back(i);
+  for (int i = 0; i < opened->rd_att->natts; ++i) {
+    const auto* column = TupleDescAttr(opened->rd_att, i);
+    if (!column->attisdropped) columns.push_back(column->attnum);
   }
   call([=] { relation_close(opened, NoLock); });
   return columns;

@@ -88,7 +88,8 @@ TEST(Sampler, GivesAHeavilyRepeatedRowItsShareThroughoutTheSample) {
 }
 
 TEST(Sampler, CountsFewDistinctRowsExactlyInOnePass) {
-  const Drawn drawn = draw(table_of(90'000, [](int i) { return std::floor(std::sqrt(i / 100)); }));
+  const Drawn drawn =
+      draw(table_of(90'000, [](int i) { return std::floor(std::sqrt(i / 100.0)); }));
   EXPECT_EQ(drawn.passes, 1);
   EXPECT_NEAR(drawn.share_below(15), 0.25, 0.015);
 }
@@ -96,7 +97,7 @@ TEST(Sampler, CountsFewDistinctRowsExactlyInOnePass) {
 TEST(Sampler, SpreadsOverManyRowsThatAllRepeat) {
   Vector<double> numbers = draw(table_of(100'000, [](int i) { return i % 2500; })).numbers();
   std::ranges::sort(numbers);
-  EXPECT_EQ(std::ranges::unique(numbers).begin() - numbers.begin(), std::ptrdiff_t{kRows});
+  EXPECT_EQ(std::unique(numbers.begin(), numbers.end()) - numbers.begin(), std::ptrdiff_t{kRows});
 }
 
 TEST(Sampler, StaysWithinItsBytes) {
@@ -109,7 +110,8 @@ TEST(Sampler, StaysWithinItsBytes) {
 TEST(Sampler, DependsOnNoOrder) {
   std::mt19937 random(1);
   // Counts of every size, so that some lie on each side of any threshold.
-  auto table = table_of(60'000, [](int i) { return i % 2 == 0 ? 600'000 / (i + 20) : 1e6 + i; });
+  auto table =
+      table_of(60'000, [](int i) { return i % 2 == 0 ? 600'000 / (i + 20) : 1'000'000 + i; });
   for (const std::size_t bytes : {SIZE_MAX / 2, std::size_t{30'000}}) {
     const Drawn first = draw(table, bytes);
     EXPECT_EQ(first.passes, 2);
