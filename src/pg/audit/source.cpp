@@ -275,8 +275,9 @@ void Source::lay_out(const std::vector<Term>& all) {
     if (specs[i].type != ColumnType::skipped) field = field_for(columns[i]);
   }
   for (const Term& rule : rules) {
-    auto& placed = layout.rules.emplace_back(
-        RowLayout::PlacedRule{{rule.name, {}}, field_for(rule).place, std::nullopt});
+    RowLayout::PlacedRule& placed = layout.rules.emplace_back(RowLayout::PlacedRule());
+    placed.rule.text = rule.name;
+    placed.place = field_for(rule).place;
     for (const AttrNumber column : columns_used_by(rule)) {
       const Term used = column_term(column);
       placed.rule.columns.push_back(used.name);
