@@ -2,6 +2,9 @@
 data <- read.csv(commandArgs(TRUE)[1], na.strings = "", stringsAsFactors = TRUE)
 data$id <- NULL
 data <- data[, colSums(!is.na(data)) > 0]
+# outliertree refuses a numeric column with fewer than three values.
+few <- vapply(data, function(x) is.numeric(x) && length(unique(na.omit(x))) < 3, NA)
+data[few] <- lapply(data[few], factor)
 once <- function() {
   system.time(outliertree::outlier.tree(data, save_outliers = TRUE, outliers_print = 0, nthreads = 1))[[3]]
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/audit/kernels.hpp"
 #include "core/audit/tail.hpp"
 #include "core/base/math.hpp"
 #include "core/base/saturated.hpp"
@@ -12,6 +13,8 @@ namespace {
 
 // In standard deviations. It keeps products of features within a float.
 constexpr double kFarthest = 1e6;
+
+constexpr float kStrainBeyond = 0.6F;  // for each standard deviation beyond the usual values
 
 float as_feature(double result) {
   return std::isnan(result) ? 0 : static_cast<float>(std::clamp(result, -kFarthest, kFarthest));
@@ -38,6 +41,14 @@ void Transform::apply(Doubles values, std::span<double> results) const {
 double Transform::apply(double value) const {
   apply({&value, 1}, {&value, 1});
   return value;
+}
+
+void Transform::slopes(Doubles values, std::span<double> results) const {
+  const double inverse = 1 / spread;
+  std::ranges::fill(results, inverse);
+  for (auto power = static_cast<int>(form); power > 0; --power) {
+    for (std::size_t i = 0; i < values.size(); ++i) results[i] /= std::max(sign * values[i], least);
+  }
 }
 
 double Transform::undo(double result) const {
@@ -94,24 +105,16 @@ void FeatureCoder::code(Doubles values, Features& features, Vector<double>& scra
   for (std::size_t form = 0; form < transforms_.size(); ++form) {
     transforms_[form].apply(values, scratch);
     features.forms[form].resize(size);
-    std::ranges::transform(scratch, features.forms[form].begin(), as_feature);
+    audit_kernels::narrow(scratch, kFarthest, features.forms[form].data());
   }
   features.bins.resize(size);
   features.strains.resize(size);
-  const float* even = features.in(even_form_).data();
-  std::array<float, 64> edges;
-  std::ranges::fill(std::ranges::copy(edges_, edges.begin()).out, edges.end(), HUGE_VALF);
-  const auto rise = 0.6F;
-  for (std::size_t i = 0; i < size; ++i) {
-    std::size_t bin = 0;
-#pragma GCC unroll 6
-    for (std::size_t half = 32; half > 0; half /= 2)
-      bin += edges[bin + half - 1] < even[i] ? half : 0;
-    const bool is_absent = std::isnan(values[i]);
-    features.bins[i] = is_absent ? 0 : static_cast<std::uint8_t>(bin + 1);
-    const float beyond = std::max({usual_low_ - even[i], even[i] - usual_high_, 0.0F});
-    features.strains[i] = is_absent ? 1 : rise * beyond;
-  }
+  const std::span<const float> even = features.in(even_form_);
+  audit_kernels::find_bins(even, values, edges_, features.bins.data());
+  // An absent value stands at the median, and so is beyond neither end.
+  for (std::size_t i = 0; i < size; ++i) features.strains[i] = features.bins[i] == 0 ? 1.0F : 0.0F;
+  audit_kernels::add_term(even, usual_low_, -HUGE_VALF, 0, -kStrainBeyond, features.strains.data());
+  audit_kernels::add_term(even, usual_high_, 0, HUGE_VALF, kStrainBeyond, features.strains.data());
 }
 
 void FeatureCoder::code(std::span<const Index> levels, Features& features) {

@@ -39,9 +39,11 @@ struct Transform {
   [[nodiscard]] double apply(double value) const;
   [[nodiscard]] double undo(double result) const;
   // How fast the result grows with the value.
+  void slopes(Doubles values, std::span<double> results) const;
   [[nodiscard]] double slope(double value) const {
-    const double size = std::max(sign * value, least);
-    return (form == Form::plain ? 1 : form == Form::log ? 1 / size : 1 / (size * size)) / spread;
+    double result = 0;
+    slopes({&value, 1}, {&result, 1});
+    return result;
   }
 
   void members(auto& archive) { archive(form, sign, least, centre, spread); }

@@ -8,23 +8,12 @@
 namespace pdr {
 namespace {
 
-using Floats = std::span<const float>;
+using audit_kernels::dot;
+using audit_kernels::Floats;
 
 constexpr std::size_t kRowsToChooseOn = 2048;
 constexpr std::size_t kMostTerms = 24;
 constexpr std::size_t kRowsPerTerm = 12;
-
-// In sixteen parts, which the compiler may take side by side without changing the result.
-double dot(Floats a, Floats b) {
-  constexpr std::size_t kParts = 16;
-  std::array<float, kParts> parts{};
-  std::size_t i = 0;
-  for (; i + kParts <= a.size(); i += kParts) {
-    for (std::size_t k = 0; k < kParts; ++k) parts[k] += a[i + k] * b[i + k];
-  }
-  for (; i < a.size(); ++i) parts[0] += a[i] * b[i];
-  return std::accumulate(parts.begin(), parts.end(), 0.0);
-}
 
 void multiply(Floats a, Floats b, Vector<float>& product) {
   product.resize(a.size());
@@ -310,10 +299,15 @@ void Linear::predict(Inputs inputs, Outputs outputs) const {
   float* __restrict means = outputs.means.data();
   for (std::size_t i = 0; i < rows; ++i) means[i] += intercept_;
   for (const Term& term : terms_) {
-    const float coefficient = term.coefficient;
-    term.with_values(inputs.features[term.column], [&](auto value) {
-      for (std::size_t i = 0; i < rows; ++i) means[i] += coefficient * value(i);
-    });
+    const Features& features = inputs.features[term.column];
+    if (term.shape == Shape::is_absent) {
+      for (std::size_t i = 0; i < rows; ++i)
+        means[i] += term.coefficient * (features.bins[i] == 0 ? 1.0F : 0.0F);
+      continue;
+    }
+    audit_kernels::add_term(
+        features.in(term.form), term.knot, term.shape == Shape::above_knot ? 0 : -HUGE_VALF,
+        term.shape == Shape::below_knot ? 0 : HUGE_VALF, term.coefficient, means);
   }
   add_doubts(reliances_, inputs, outputs.doubts);
 }

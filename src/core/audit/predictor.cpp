@@ -14,6 +14,8 @@ constexpr std::size_t kMostGroupEffects = 4;
 // In standard deviations of the target. A smaller miss is no error worth a curator's time.
 constexpr float kLeastScale = 0.003F;
 
+constexpr double kRoundingError = 0.4;  // in steps; it allows for the predictors' rounding too
+
 float as_finite(double x) {
   return std::isnan(x) ? 0 : static_cast<float>(std::clamp(x, -1e12, 1e12));
 }
@@ -106,7 +108,7 @@ class Predictor::Learner {
       scratch_.resize(rows);
       for (std::size_t i = 0; i < rows; ++i) {
         const double slope = transform.slope(values_[i]);
-        const double rounding = 0.4 * lesson_.step * slope + kLeastScale;
+        const double rounding = kRoundingError * lesson_.step * slope + kLeastScale;
         const double variance = scale * scale + rounding * rounding;
         const double kernel = 1 + residuals_[i] * residuals_[i] / (3 * variance);
         scratch_[i] = std::sqrt(variance) / slope * kernel * kernel;
@@ -230,7 +232,7 @@ void Predictor::predict_means(Inputs inputs, Outputs outputs) const {
 void Predictor::predict(Inputs inputs, Doubles values, Predictions& predictions,
                         Vector<double>& scratch) const {
   const std::size_t rows = values.size();
-  auto& [means, scales, deviations] = predictions;
+  auto& [means, scales, deviations, targets, roundings] = predictions;
   means.assign(rows, 0.0F);
   scales.assign(rows, 0.0F);
   deviations.assign(rows, 0.0F);
@@ -240,15 +242,18 @@ void Predictor::predict(Inputs inputs, Doubles values, Predictions& predictions,
   scratch.resize(rows);
   for (std::size_t i = 0; i < rows; ++i) scratch[i] = 2 * deviations[i];
   math::exp(scratch, scratch);
-  const float least = kLeastScale;
-  for (std::size_t i = 0; i < rows; ++i) {
-    const double rounding = std::isnan(values[i]) ? 0 : 0.4 * step_ * transform_.slope(values[i]);
-    scales[i] = as_finite(std::sqrt((base_scale_ * base_scale_ + scales[i]) * scratch[i] +
-                                    least * least + rounding * rounding));
-  }
+  audit_kernels::narrow(scratch, 1e12, deviations.data());
+
+  transform_.slopes(values, scratch);
+  for (double& slope : scratch) slope *= kRoundingError * step_;
+  roundings.resize(rows);
+  audit_kernels::narrow(scratch, 1e12, roundings.data());
+
   transform_.apply(values, scratch);
-  for (std::size_t i = 0; i < rows; ++i)
-    deviations[i] = as_finite((scratch[i] - means[i]) / scales[i]);
+  targets.resize(rows);
+  for (std::size_t i = 0; i < rows; ++i) targets[i] = static_cast<float>(scratch[i]);
+  audit_kernels::standardise(targets, means, roundings, base_scale_ * base_scale_,
+                             kLeastScale * kLeastScale, scales.data(), deviations.data());
 }
 
 Vector<Reliance> Predictor::reliances() const {

@@ -17,6 +17,8 @@ struct Predictions {
   Vector<float> means;
   Vector<float> scales;
   Vector<float> deviations;  // of the values, in scales; 0 where a value is NaN
+  Vector<float> targets;     // the values
+  Vector<float> roundings;   // what their rounding adds to the scales
 };
 
 class Predictor {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/audit/features.hpp"
+#include "core/audit/kernels.hpp"
 
 namespace pdr {
 
@@ -46,9 +47,7 @@ struct Reliance {
 inline void add_doubts(std::span<const Reliance> reliances, Inputs inputs,
                        std::span<float> doubts) {
   for (const auto [column, size] : reliances) {
-    const float* strains = inputs.features[column].strains.data();
-    for (std::size_t i = 0; i < doubts.size(); ++i)
-      doubts[i] += size * strains[i] * size * strains[i];
+    audit_kernels::add_squares(inputs.features[column].strains, size, doubts.data());
   }
 }
 
