@@ -75,6 +75,7 @@ SELECT error_of(format('SELECT %s', call)) FROM (VALUES
   ($$pdr_fit(point(1, 2), pdr_options(selector => 'ucv'))$$),
   ($$pdr_fit(NULL::point, pdr_options(discrete => true))$$),
   ($$pdr_rank(1, pdr_options(bandwidth_y => 1)) OVER ()$$),
+  ($$pdr_rank(1, pdr_options(period_y => 24)) OVER ()$$),
   ($$mpr_interval(1, 0.5, pdr_options(bandwidth_y => 1))$$),
   ($$pdr_flag(point(1, 2), 0.5) OVER ()$$),
   ($$pdr_flag_given(1, 2, 'NaN') OVER ()$$),

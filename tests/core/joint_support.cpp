@@ -57,9 +57,10 @@ Direct::Direct(const Pairs& rows, const JointFit& fit)
     : rows(rows),
       hx(fit.x_axis().bandwidth()),
       hy(fit.y_axis().bandwidth()),
-      period(fit.options().period.value_or(0)) {}
+      period_x(fit.options().period.value_or(0)),
+      period_y(fit.options().period_y.value_or(period_x)) {}
 
-double Direct::kernel(double a, double b, double h) const {
+double Direct::kernel(double a, double b, double h, double period) {
   if (h == 0) return a == b ? 1 : 0;
   const int turns = period > 0 ? 1 + static_cast<int>(9 * h / period) : 0;
   const double distance = period > 0 ? std::remainder(a - b, period) : a - b;
@@ -74,8 +75,8 @@ double Direct::kernel(double a, double b, double h) const {
 double Direct::sum(Point2d at) const {
   double sum = 0;
   for (std::size_t j = 0; j < rows.size(); ++j) {
-    const double across = kernel(at.x, rows.x[j], hx);
-    if (across > 0) sum += across * kernel(at.y, rows.y[j], hy);
+    const double across = kernel(at.x, rows.x[j], hx, period_x);
+    if (across > 0) sum += across * kernel(at.y, rows.y[j], hy, period_y);
   }
   return sum;
 }

@@ -36,14 +36,15 @@ std::unique_ptr<JointFit> fit_of(const Pairs& pairs, const Options& options = {}
 struct Direct {
   Direct(const Pairs& rows, const JointFit& fit);
 
-  [[nodiscard]] double kernel(double a, double b, double h) const;
+  [[nodiscard]] static double kernel(double a, double b, double h, double period);
   [[nodiscard]] double sum(Point2d at) const;
   [[nodiscard]] double density(Point2d at) const;
 
   const Pairs& rows;
   double hx;
   double hy;
-  double period;  // or 0
+  double period_x;  // or 0
+  double period_y;
 };
 
 }  // namespace pdr::test

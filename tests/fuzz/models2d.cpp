@@ -71,6 +71,7 @@ std::vector<std::string> seeds() {
   for (const auto& [options, step] : {std::pair("", 1.0),
                                       {"adjust=0.5, scale=log", 0.125},
                                       {"bandwidth_y=1e-3, upper_limit=1e9", 1e-7 / 3},
+                                      {"period_y=24, scale=log", 3.5},
                                       {"period=360", 17.5}}) {
     Vector<double> xs;
     Vector<double> ys;

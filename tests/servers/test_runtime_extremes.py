@@ -14,7 +14,8 @@ OPTIONS = ["", "bandwidth=5e-324", "bandwidth=1.7e308", "adjust=1e300", "adjust=
            "lower_limit=1, upper_limit=1", "lower_limit=Infinity", "selector=ucv", "selector=mlcv",
            "selector=amise", "kernel=uniform", "adaptive=knn", "adaptive=knn, k=1e12",
            "adaptive=variable", "adaptive=variable_unscaled", "discrete=true", "period=360",
-           "period=5e-324", "period=1.7e308", "bandwidth=1, bandwidth_y=1e-300"]
+           "period=5e-324", "period=1.7e308", "period_y=24",
+           "bandwidth=1, bandwidth_y=1e-300"]
 COLUMNS = {
     "ordinary": [str(i * i % 101 / 7) for i in range(300)],
     "extreme": NUMBERS * 2,

@@ -23,6 +23,8 @@ SELECT pdr_review('grouped', '1', 'error', 'a slip'), pdr_review('grouped', '2',
 INSERT INTO app.entries VALUES (1001, 'a', 78, 3);
 
 CREATE VIEW app.report AS SELECT * FROM pdr_report('app.entries', 'id', 'x', 'site');
+CREATE VIEW app.options AS
+SELECT pdr_options(), pdr_options(0.5) AS by_place, pdr_options(period => 24, bandwidth_y => 2) AS by_name;
 CREATE VIEW app.findings AS SELECT * FROM pdr_findings;
 CREATE VIEW app.profile AS SELECT * FROM pdr_profile('app.entries');
 CREATE VIEW app.ranksum AS SELECT pdr_ranksum(x, site = 'a') AS test FROM app.entries;

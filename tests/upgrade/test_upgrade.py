@@ -114,6 +114,13 @@ def test_every_view_opens_whole(db):
         assert cursor.fetchall(), name
 
 
+def test_a_view_over_pdr_options_keeps_its_values_and_can_be_dumped(db):
+    db.execute("CREATE VIEW again AS " + value(db, "SELECT pg_get_viewdef('app.options')"))
+    for view in "app.options", "again":
+        assert row(db, f"SELECT * FROM {view}") == ("", "bandwidth=0.5", "period=24, bandwidth_y=2")
+    assert row(db, "SELECT pdr_options(), pdr_options(period_y => 24)") == ("", "period_y=24")
+
+
 def test_watches_findings_and_verdicts_are_kept(db):
     for table in "pdr_watches", "pdr_findings", "pdr_reviews", "pdr_runs":
         cursor = db.execute(f"SELECT * FROM before.{table}")

@@ -82,7 +82,7 @@ Conditional::Conditional(Doubles xs, Doubles givens, Doubles counts, const Optio
     : options_(options),
       valid_(options),
       x_line_(xs, counts, options.period, options.scale == Scale::log),
-      given_line_(givens, counts, options.period, false),
+      given_line_(givens, counts, options.second_period(), false),
       observed_(std::ranges::minmax(xs)),
       decimals_(decimal_places(xs)) {
   const auto on = [](const Line& line, Doubles values, Vector<double>& moved) -> Doubles {

@@ -10,7 +10,7 @@ namespace pdr {
 namespace {
 
 Options for_values_alone(Options options) {
-  options.bandwidth_y.reset();
+  options = options.of_first_column();
   return options;
 }
 

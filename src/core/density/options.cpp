@@ -110,6 +110,7 @@ constexpr std::array kFields = {
     choice<&Options::discrete, kBooleans>("discrete"),
     number<&Options::period, kPositive>("period"),
     number<&Options::bandwidth_y, kPositive>("bandwidth_y"),
+    number<&Options::period_y, kPositive>("period_y"),
 };
 
 const Field& field_named(std::string_view name) {
@@ -140,6 +141,12 @@ void refuse_together(const Options& options, std::string_view name,
 }
 
 }  // namespace
+
+Options Options::of_first_column() const {
+  Options first = *this;
+  first.bandwidth_y = first.period_y = std::nullopt;
+  return first;
+}
 
 double Options::lowest_valid() const {
   const double floor = scale == Scale::log ? Limits::denorm_min() : Limits::lowest();

@@ -27,12 +27,19 @@ struct Options {
   std::optional<double> k;
   std::optional<double> period;
   std::optional<double> bandwidth_y;
+  std::optional<double> period_y;
 
   bool operator==(const Options&) const = default;
 
   [[nodiscard]] bool is_knn() const {
     return adaptive == Adaptive::knn || adaptive == Adaptive::knn_undamped;
   }
+
+  // Of the second column. `period` wraps it too, unless it has its own.
+  [[nodiscard]] std::optional<double> second_period() const { return period_y ? period_y : period; }
+
+  // Those that apply to the first of two columns by itself.
+  [[nodiscard]] Options of_first_column() const;
 
   // Values are valid from the lowest to the highest, inclusive.
   [[nodiscard]] double lowest_valid() const;

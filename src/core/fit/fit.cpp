@@ -10,10 +10,14 @@
 namespace pdr {
 
 void check_one_column(const Options& options) {
-  if (!options.bandwidth_y) return;
-  throw Error(Fault::bad_argument,
-              "bandwidth_y=" + to_text(*options.bandwidth_y) + " has no meaning for one column",
-              "Use bandwidth, or give two columns as point(x, y).");
+  const auto refuse = [](const char* name, std::optional<double> for_y) {
+    if (!for_y) return;
+    throw Error(Fault::bad_argument,
+                name + ("_y=" + to_text(*for_y)) + " has no meaning for one column",
+                std::string("Use ") + name + ", or give two columns as point(x, y).");
+  };
+  refuse("bandwidth", options.bandwidth_y);
+  refuse("period", options.period_y);
 }
 
 Fit::Fit(const Sample& sample, const Options& options)

@@ -10,19 +10,23 @@
 namespace pdr {
 namespace {
 
-std::optional<Circle> circle_of(Doubles values, const Options& options) {
-  if (!options.period) return std::nullopt;
-  return Circle::of(*options.period, std::ranges::min(values));
+std::optional<Circle> circle_of(Doubles values, std::optional<double> period) {
+  if (!period) return std::nullopt;
+  return Circle::of(*period, std::ranges::min(values));
+}
+
+double wrapped_on(const std::optional<Circle>& circle, double value) {
+  return circle ? circle->wrap(value) : value;
 }
 
 Points within_one_turn(Points points, const std::optional<Circle>& x,
                        const std::optional<Circle>& y, std::span<Index> places) {
-  if (!x || !y) return points;
+  if (!x && !y) return points;
   bool moved = false;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    moved = moved || !x->holds(points.xs[i]) || !y->holds(points.ys[i]);
-    points.xs[i] = x->wrap(points.xs[i]);
-    points.ys[i] = y->wrap(points.ys[i]);
+    moved = moved || (x && !x->holds(points.xs[i])) || (y && !y->holds(points.ys[i]));
+    points.xs[i] = wrapped_on(x, points.xs[i]);
+    points.ys[i] = wrapped_on(y, points.ys[i]);
     poll_at(i);
   }
   if (!moved) return points;
@@ -47,8 +51,8 @@ Vector<double> logs_of(Doubles values, const Options& options) {
 JointFit::JointFit(Points points, const Options& options, std::span<Index> places)
     : options_(options),
       valid_(options),
-      x_circle_(circle_of(points.xs, options)),
-      y_circle_(circle_of(points.ys, options)),
+      x_circle_(circle_of(points.xs, options.period)),
+      y_circle_(circle_of(points.ys, options.second_period())),
       points_(within_one_turn(std::move(points), x_circle_, y_circle_, places)),
       logs_(logs_of(points_.xs, options)),
       x_(x_positions(), points_.counts, points_.rows,
@@ -110,8 +114,7 @@ const Isolation& JointFit::isolation() {
 }
 
 Point2d JointFit::wrapped(Point2d valid) const {
-  if (!x_circle_ || !y_circle_) return valid;
-  return {x_circle_->wrap(valid.x), y_circle_->wrap(valid.y)};
+  return {wrapped_on(x_circle_, valid.x), wrapped_on(y_circle_, valid.y)};
 }
 
 double JointFit::position_of(double x) const { return logs_.empty() ? x : math::log(x); }

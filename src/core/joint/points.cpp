@@ -91,8 +91,8 @@ ValidPoints::ValidPoints(const Options& options)
   unusable.discrete = options.discrete;
   if (unusable == Options()) return;
   throw Error(Fault::bad_argument, to_text(unusable) + " has no meaning for two columns",
-              "Two columns take bandwidth, bandwidth_y, adjust, period, and for the first column "
-              "lower_limit, upper_limit and scale.");
+              "Two columns take bandwidth, bandwidth_y, adjust, period, period_y, and for the "
+              "first column lower_limit, upper_limit and scale.");
 }
 
 Points points_of(Doubles xs, Doubles ys, Doubles counts, std::span<Index> places) {

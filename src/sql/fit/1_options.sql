@@ -28,10 +28,21 @@ CREATE FUNCTION pdr_options(
   k float8 DEFAULT NULL,
   discrete boolean DEFAULT NULL,
   period float8 DEFAULT NULL,
-  bandwidth_y float8 DEFAULT NULL
+  bandwidth_y float8 DEFAULT NULL,
+  period_y float8 DEFAULT NULL
 ) RETURNS pdr_options
   AS 'MODULE_PATHNAME', 'pdr_options_make' LANGUAGE c IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION pdr_options IS 'Builds the settings of a fit from named arguments';
+
+-- The dump of an updated database may name it.
+CREATE FUNCTION pdr_options_0_1(
+  bandwidth float8 DEFAULT NULL, adjust float8 DEFAULT NULL, lower_limit float8 DEFAULT NULL,
+  upper_limit float8 DEFAULT NULL, scale text DEFAULT NULL, selector text DEFAULT NULL,
+  kernel text DEFAULT NULL, adaptive text DEFAULT NULL, k float8 DEFAULT NULL,
+  discrete boolean DEFAULT NULL, period float8 DEFAULT NULL, bandwidth_y float8 DEFAULT NULL
+) RETURNS pdr_options
+  AS 'MODULE_PATHNAME', 'pdr_options_make' LANGUAGE c IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION pdr_options_0_1 IS 'pdr_options for views that were made with release 0.1';
 
 CREATE FUNCTION pdr_options_eq(pdr_options, pdr_options) RETURNS boolean
   AS 'byteaeq' LANGUAGE internal IMMUTABLE STRICT PARALLEL SAFE;

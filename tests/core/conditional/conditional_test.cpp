@@ -171,6 +171,20 @@ TEST(Conditional, AnglesWrap) {
   EXPECT_TRUE(at_seam.contains(178) && at_seam.contains(-178) && !at_seam.contains(0));
 }
 
+TEST(Conditional, TheGivenAloneCanWrap) {
+  Pairs pairs{draw("normal", 3000, 1), draw("uniform", 3000, 2)};
+  const auto load_at = [](double hour) { return 1000 + 20 * std::abs(std::remainder(hour, 24)); };
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    pairs.y[i] *= 240;
+    pairs.x[i] = load_at(pairs.y[i]) + 5 * pairs.x[i];
+  }
+  Conditional model = model_of(pairs, "period_y=24");
+  for (int hour = -30; hour < 500; hour += 7) {
+    EXPECT_EQ(model.rank({load_at(hour), 1.0 * hour}).flag(0.05), false) << hour;
+    EXPECT_EQ(model.rank({load_at(hour) + 48, 1.0 * hour}).flag(0.05), true) << hour;
+  }
+}
+
 TEST(Conditional, RotatingAnglesChangesNoRank) {
   Pairs pairs = draw_angles(1500, 1);
   const ConditionalRows rows = window_of(pairs, "period=360");

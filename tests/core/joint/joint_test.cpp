@@ -207,6 +207,17 @@ TEST(Joint, AnglesWrapOnBothAxes) {
   EXPECT_EQ(ranks_of(angles, options), ranks_of(turned, options));
 }
 
+TEST(Joint, TheSecondColumnCanHaveItsOwnPeriod) {
+  Pairs pairs = draw_angles(900, 1);
+  for (std::size_t i = 0; i < pairs.size(); ++i)
+    pairs.y[i] = pairs.y[i] / 15 + (i % 3 == 0 ? 24 : 0);
+  for (const char* options : {"period_y=24", "period=360, period_y=24",
+                              "period_y=24, bandwidth_y=11", "period_y=24, bandwidth_y=1e-7"}) {
+    SCOPED_TRACE(options);
+    expect_exact(pairs, parse_options(options), 3);
+  }
+}
+
 TEST(Joint, StoredPointsComeBackAndMergeExactly) {
   const Options options = parse_options("adjust=2, bandwidth_y=1");
   for (const std::string& shape : pair_shapes()) {
@@ -297,6 +308,19 @@ TEST(Region, ARingHasAHole) {
   ASSERT_EQ(region.size(), 2U);
   EXPECT_FALSE(region[0].is_hole);
   EXPECT_TRUE(region[1].is_hole);
+}
+
+TEST(Region, IsSplitOnlyAlongAColumnThatWraps) {
+  const Vector<Outline> region =
+      checked_region(draw_angles(3000, 2), 0.9, parse_options("period_y=360"));
+  double widest = 0;
+  for (const Outline& outline : region) {
+    for (const Point2d p : outline.vertices) {
+      EXPECT_LE(std::abs(p.y), 180);
+      widest = std::max(widest, std::abs(p.x));
+    }
+  }
+  EXPECT_GT(widest, 180);
 }
 
 TEST(Region, IsSplitAtTheSeams) {
