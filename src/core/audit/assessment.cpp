@@ -28,6 +28,18 @@ bool is_in_explained_doubt(const ColumnModel& column, double value) {
 
 }  // namespace
 
+double likely_score_among(double cells) { return std::max(4.0, math::log10(1 + cells) + 0.5); }
+
+std::optional<double> placeholder_evidence(double value, const ColumnLaw::Opinion& alone,
+                                           int decimals) {
+  const bool stands_out =
+      alone.standing == Standing::placeholder || (value != -1 && alone.score >= kWorthRepairing);
+  if (!stands_out || !looks_made_up(value)) return std::nullopt;
+  // The more digits the column has, the less likely are nines by chance.
+  const double digits = math::log10(std::abs(value)) + decimals;
+  return std::clamp(digits - 0.7, 0.0, Repair::kMostEvidence);
+}
+
 Assessment assess_flaw(const TableModel& model, Frame::Flaw flaw, Index row, Index column) {
   using Flaw = Frame::Flaw;
   if (flaw == Flaw::null || flaw == Flaw::blank) {
@@ -149,12 +161,9 @@ class Weighing {
     const bool is_repeated = alone.standing == Standing::placeholder;
     if (is_repeated || (value_ == 0 && alone.standing != Standing::plain))
       finding.kind = Kind::placeholder;
-    if (looks_made_up(value_) &&
-        (is_repeated || (value_ != -1 && alone.score >= kWorthRepairing))) {
+    if (const auto evidence = placeholder_evidence(value_, alone, column_.decimals)) {
       finding.kind = Kind::placeholder;
-      // The more digits the column has, the less likely are nines by chance.
-      const double digits = math::log10(std::abs(value_)) + column_.decimals;
-      return std::clamp(digits - 0.7, 0.0, Repair::kMostEvidence);
+      return *evidence;
     }
     // Where the row is no help, as when it has other errors, the column may still be.
     std::optional<Repair> repair;

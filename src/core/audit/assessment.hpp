@@ -8,6 +8,13 @@ namespace pdr {
 
 constexpr double kWorthRepairing = 3;
 
+// The score that so many sound cells would hardly ever reach. From there on, one is a likely error.
+double likely_score_among(double cells);
+
+// If a surprising value is better taken for a placeholder than repaired, what that adds to a score.
+std::optional<double> placeholder_evidence(double value, const ColumnLaw::Opinion& alone,
+                                           int decimals);
+
 struct Assessment {
   Finding finding;
   bool rests_on_row = false;  // and not only on its column

@@ -2,6 +2,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/audit/assessment.hpp"
 #include "core/audit/frame.hpp"
 #include "core/base/decimal.hpp"
 #include "core/base/math.hpp"
@@ -45,8 +46,7 @@ class TableModel::Learner {
     for (Index i = 0; i < size(); ++i) learn_alone(i);
     const auto audited = std::ranges::count_if(
         model_.columns_, [](const ColumnModel& column) { return column.role != Role::skipped; });
-    model_.likely_score_ =
-        std::max(4.0, log10_of(1 + model_.table_rows_ * static_cast<double>(audited)) + 0.5);
+    model_.likely_score_ = likely_score_among(model_.table_rows_ * static_cast<double>(audited));
 
     frame_.judge_alone();
     for (const ColumnModel& column : model_.columns_) coders_.push_back(column.coder);
