@@ -7,7 +7,7 @@ UPDATE "Crystal Data" SET "Complete %" = x
 FROM (VALUES (1, 60), (10, 100.3), (11, 'NaN'::real), (12, 99.9e3), (14, -1), (15, NULL), (20, 0.994),
              (22, 0.99), (24, 0.99), (26, 0.97), (28, 0.5), (31, 80)) v (i, x) WHERE id = i;
 
--- Broken limits, non-finite values and placeholders, and then the rest by their fold.
+-- Broken limits, non-finite values and placeholders, and then the rest by their score.
 SELECT priority, key, grp, value, reason, side, same_value, mpr50, mpr95, suggestion,
        round(distance::numeric, 2) AS distance
 FROM pdr_report('"Crystal Data"', 'id', 'Complete %', 'Kind', 0.01, pdr_options(upper_limit => 100), '{-1,NULL}');

@@ -123,7 +123,7 @@ CREATE TEMP TABLE passing (id int, x int);
 CREATE VIEW seen AS TABLE parts;
 SELECT pdr_watch('seen', 'seen', 'n', 'x'), pdr_watch('nested', 'parts', 'n', '(SELECT x)');
 SELECT error_of(statement) FROM (VALUES
-  ($$SELECT pdr_watch('w', 'parts', 'n', 'x')$$), ($$SELECT pdr_watch('v', 'parts', 'n', 'day')$$),
+  ($$SELECT pdr_watch('w', 'parts', 'n', 'x')$$), ($$SELECT pdr_watch('v', 'parts', 'n', 'n > 1')$$),
   ($$SELECT pdr_watch('v', 'passing', 'id', 'x')$$), ($$SELECT pdr_watch('v', 'parts', 'n', 'x', level => 'NaN')$$),
   ($$SELECT pdr_watch('', 'parts', 'n', 'x')$$), ($$SELECT pdr_watch('v', 'parts', NULL, 'x')$$),
   ($$CALL pdr_refresh('v')$$), ($$SELECT pdr_review('w', '1', 'error')$$), ($$SELECT pdr_review('w', '201', 'fine')$$),

@@ -29,9 +29,9 @@ SELECT r, flag, far, message FROM unnest('{1.5,3.5,90,NaN,NULL}'::float8[]) r, p
 
 SELECT pdr_guard('b', 'reject');
 INSERT INTO crystals VALUES (3001, 0, 3.5, 35), (3002, 0, NULL, 35), (3003, 0, 90, 900);
-INSERT INTO crystals VALUES (3004, 0, 1.5, 35);
+INSERT INTO crystals VALUES (3004, 0, 1.5, 22);
 INSERT INTO crystals VALUES (3005, 0, 1.5, 80);
-UPDATE crystals SET resolution = 1.5 WHERE id = 3001;
+UPDATE crystals SET resolution = 2.4 WHERE id = 3001;
 UPDATE crystals SET lab = 7 WHERE id = 1;
 SELECT error_of($$SELECT pdr_watch('knn', 'crystals', 'id', 'b', options => pdr_options(adaptive => 'knn'), given => 'resolution')$$);
 SELECT pdr_unwatch('b');

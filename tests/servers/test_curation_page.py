@@ -91,11 +91,14 @@ def test_the_page_has_counts_plots_and_findings_and_keeps_markup_as_text(db, sho
     for (text, height), name in zip(page["plots"], ["All rows", "x-ray", "electron", MARKUP[:20]],
                                     strict=True):
         assert name in text and height > 200
-    head, first, *rest = page["rows"]
-    first = dict(zip(head, first, strict=True))
-    assert [first[name] for name in ("Priority", "Key", "Group", "Value", "Status", "Note")] == [
-        "1", MARKUP + "é", MARKUP, "99", "error", MARKUP]
-    assert len(rest) == 99 and "S00101" not in [cells[1] for cells in rest]
+    head, *body = page["rows"]
+    place = value(db, "SELECT count(*) FROM pdr_findings WHERE status <> 'genuine' AND priority < "
+                      "(SELECT priority FROM pdr_findings WHERE value = 99)")
+    marked = dict(zip(head, body[place], strict=True))
+    assert [marked[name] for name in ("Key", "Group", "Value", "Status", "Note")] == [
+        MARKUP + "é", MARKUP, "99", "error", MARKUP]
+    assert body[0][0] == "1"
+    assert len(body) == 100 and "S00101" not in [cells[1] for cells in body]
 
 
 def test_a_watch_with_a_given_shows_it(db, show):

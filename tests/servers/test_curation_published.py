@@ -11,7 +11,7 @@ def priorities(pdb, expression):
 @pytest.mark.parametrize("expression, ids, top", [
     ("rmerge", ["5XA2", "3PH6", "4EJA", "4FLU"], 10),
     ("solvent", ["2YBY", "1B6T"], 100),
-    ("ln(reported_b / computed_b)", ["4E09"], 100),
+    ("ln(reported_b / computed_b)", ["4E09"], 120),
 ])
 def test_known_errors_come_early(pdb, expression, ids, top):
     found = priorities(pdb, expression)

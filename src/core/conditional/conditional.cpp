@@ -202,6 +202,19 @@ Conditional::Rank Conditional::rank(Point2d p) {
                  [&] { return slice.fitted->fit.rank(residual); });
 }
 
+std::optional<double> Conditional::deviation(Point2d p) const {
+  const double given = given_line_.position_of(p.y);
+  const double position = x_line_.position_of(p.x);
+  if (position == heap_ && slices_[count_below(slice_ends_, given)].heap_rows > 0) return {};
+  if (trend_->is_far(given)) return {};
+  return trend_->residual(given, position, 1);
+}
+
+double Conditional::value_at(double given, double deviation) const {
+  const auto [centre, spread] = trend_->at(given_line_.position_of(given));
+  return x_line_.value_at(saturated(centre + deviation * spread));
+}
+
 double Conditional::rows_near(double given) const {
   if (!std::isfinite(given)) return 0;
   given = given_line_.position_of(given);

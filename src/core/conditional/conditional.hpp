@@ -47,7 +47,14 @@ class Conditional : public OnHost {
   [[nodiscard]] double rows_near(double given) const;
 
   // The Most Probable Range of x. It is empty where no rows have a `given` anywhere near.
-  Ranges most_probable_range(double given, double fraction);
+  // With a limit on its pieces, the time does not grow with those of the whole range.
+  Ranges most_probable_range(double given, double fraction, std::size_t most_pieces = SIZE_MAX);
+
+  // How far a valid x lies above the trend, in spreads. It is empty where no rows have a `given`
+  // anywhere near, and for the heap.
+  [[nodiscard]] std::optional<double> deviation(Point2d p) const;
+  // The x that has this deviation.
+  [[nodiscard]] double value_at(double given, double deviation) const;
 
  private:
   // A column's values as places on a line: logarithms, or angles with their circle cut open.
@@ -64,11 +71,12 @@ class Conditional : public OnHost {
   struct SliceFit : OnHost {
     SliceFit(Tally residuals, const Options& options)
         : tally(std::move(residuals)), fit(tally.sample(), options) {}
-    const Ranges& range_of(double fraction);
+    const Ranges& range_of(double fraction, std::size_t most_pieces);
 
     Tally tally;
     Fit fit;
-    Vector<std::pair<double, Ranges>> ranges;  // of the residuals, by fraction
+    // Of the residuals, by fraction and limit on the pieces.
+    Vector<std::pair<std::pair<double, std::size_t>, Ranges>> ranges;
   };
 
   // The pairs from `first` up to `end`.

@@ -49,15 +49,18 @@ Ranges joined(Vector<Span>& spans, double step) {
 
 }  // namespace
 
-const Ranges& Conditional::SliceFit::range_of(double fraction) {
+const Ranges& Conditional::SliceFit::range_of(double fraction, std::size_t most_pieces) {
   constexpr std::size_t kMostRemembered = 8;
-  const auto known = std::ranges::find(ranges, fraction, &std::pair<double, Ranges>::first);
+  const std::pair wanted(fraction, most_pieces);
+  const auto known = std::ranges::find(ranges, wanted, [](const auto& r) { return r.first; });
   if (known != ranges.end()) return known->second;
   if (ranges.size() == kMostRemembered) ranges.clear();
-  return ranges.emplace_back(fraction, pdr::most_probable_range(fit, fraction)).second;
+  return ranges
+      .emplace_back(wanted, in_few_pieces(pdr::most_probable_range(fit, fraction), most_pieces))
+      .second;
 }
 
-Ranges Conditional::most_probable_range(double given, double fraction) {
+Ranges Conditional::most_probable_range(double given, double fraction, std::size_t most_pieces) {
   check_fraction(fraction);
   if (!std::isfinite(given)) return {};
   given = given_line_.position_of(given);
@@ -84,7 +87,7 @@ Ranges Conditional::most_probable_range(double given, double fraction) {
       return x_line_.value_at(level.centre + above + outward * slack);
     };
     const Ranges& residuals = slice.fitted->range_of(
-        slice.heap_rows > 0 ? wanted / (slice.rows - slice.heap_rows) : fraction);
+        slice.heap_rows > 0 ? wanted / (slice.rows - slice.heap_rows) : fraction, most_pieces);
     for (std::size_t i = 0; i < residuals.size(); ++i) {
       const double low = value_at(residuals.lows[i], -1);
       const double high = value_at(residuals.highs[i], 1);
@@ -96,7 +99,7 @@ Ranges Conditional::most_probable_range(double given, double fraction) {
       }
     }
   }
-  return joined(spans, rounded.step());
+  return in_few_pieces(joined(spans, rounded.step()), most_pieces);
 }
 
 }  // namespace pdr

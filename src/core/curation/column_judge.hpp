@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "core/curation/judge.hpp"
-#include "core/curation/remote.hpp"
 #include "core/fit/cutoffs.hpp"
 
 namespace pdr {
@@ -11,28 +10,27 @@ namespace pdr {
 // Judges a value against the others of its column.
 class ColumnJudge final : public Judge {
  public:
-  ColumnJudge(Tally tally, const Options& options, double level);
+  // The options are those of the fit, in place of the rules' own.
+  ColumnJudge(Tally tally, const Options& options, const Rules& rules);
 
   [[nodiscard]] double rows() const override { return fit_.sample().rows; }
   bool passes(Reading reading) override;
   [[nodiscard]] bool can_judge() const override { return cutoffs_.can_judge(); }
   const Usual& usual(Reading reading) override;
   [[nodiscard]] Vector<char> model() const override;
-  const Bulk* bulk(Reading reading) override;
-  Assessment assess_valid(Reading reading) override;
+  Scorer* scorer() override { return scorer_ ? &*scorer_ : nullptr; }
+  Evidence evidence(Reading reading) override;
 
-  [[nodiscard]] const Sample& sample() const { return fit_.sample(); }
-  [[nodiscard]] const Remote& remote() const { return remote_; }
+  bool is_flagged(double x);
 
  private:
-  bool is_flagged(double x);
+  Ranges without_suspects(const Ranges& ranges, Scorer& scorer) const;
 
   Tally tally_;
   Fit fit_;
   Cutoffs cutoffs_;
-  Remote remote_;
+  std::optional<Scorer> scorer_;
   Usual usual_;
-  std::optional<Bulk> bulk_;
 };
 
 }  // namespace pdr

@@ -22,44 +22,46 @@ Reason fault_of(Reading reading, const Rules& rules) {
   return std::isfinite(reading.given) ? Reason::none : Reason::given_not_finite;
 }
 
-Side side_of(double x, Reason reason, const Ranges& middle, const Options& options) {
+Side side_of(double x, Reason reason, const Usual& usual, const Options& options) {
   if (reason == Reason::above_limit || x == HUGE_VAL) return Side::high;
   if (reason < Reason::not_finite || x == -HUGE_VAL) return Side::low;
-  if (std::isnan(x) || middle.size() == 0 || options.period) return Side::none;
-  if (x < middle.lows.front()) return Side::low;
-  if (x > middle.highs.back()) return Side::high;
-  return middle.contains(x) ? Side::none : Side::between;
+  return options.period ? Side::none : usual.side_of(x);
+}
+
+Reason reason_for(const Scoring& scoring, bool is_flagged) {
+  if (scoring.is_likely_error) return Reason::likely_error;
+  if (scoring.is_doubtful) return Reason::doubtful;
+  return is_flagged ? Reason::flagged : Reason::none;
 }
 
 }  // namespace
 
-void Rules::set_placeholders(Doubles values) {
-  placeholders.clear();
-  for (const double x : values) {
-    if (!std::isnan(x)) placeholders.push_back(x);
-  }
-  sort_values(placeholders);
-}
-
-Assessment Judge::assess(Reading reading, const Rules& rules) {
+Judgement Judge::judge(Reading reading, const Rules& rules) {
   const double x = reading.value;
-  Assessment found;
-  if (const Reason fault = fault_of(reading, rules); fault != Reason::none) {
-    found.reason = fault;
+  Judgement found;
+  found.reason = fault_of(reading, rules);
+  Scorer* const column = std::isfinite(x) ? scorer() : nullptr;
+  if (found.is_invalid()) {
     found.rank = 0;
-  } else {
-    found = assess_valid(reading);
+    found.score = column != nullptr ? column->score(x).score : kCertainScore;
+    if (column != nullptr && found.reason < Reason::not_finite) {
+      found.suggestion = column->suggestion_for_invalid(x);
+    }
+  } else if (column != nullptr) {
+    const auto [rank, is_flagged, scoring, ignores_given] = evidence(reading);
+    found.reason = reason_for(scoring, is_flagged);
+    found.rank = rank;
+    found.ignores_given = ignores_given;
+    found.score = scoring.score;
+    found.suggestion = scoring.suggestion;
+    found.looks_like_placeholder = scoring.is_placeholder;
+    if (scoring.is_suspect()) found.cluster_rows = column->cluster_rows(x);
   }
   found.is_judged = found.is_invalid() || can_judge();
-  found.is_far = found.reason <= Reason::remote;
-  found.side = side_of(x, found.reason, usual(reading).mpr50, rules.options);
-
-  const Bulk* ordinary = bulk(reading);
-  if (ordinary == nullptr || !std::isfinite(x)) return found;
-  found.distance = ordinary->distance(x);
-  if (found.reason == Reason::improbable) found.is_far = ordinary->reach(x) >= Bulk::kFar;
-  if (found.reason != Reason::none && found.reason != Reason::placeholder) {
-    found.suggestion = ordinary->suggestion(x, found.is_invalid());
+  const Usual& ordinary = usual(reading);
+  found.side = side_of(x, found.reason, ordinary, rules.options);
+  if (std::isfinite(x) && ordinary.bulk.size() > 0) {
+    found.distance = ordinary.distance(x, rules.options.period);
   }
   return found;
 }
@@ -75,17 +77,17 @@ std::unique_ptr<Judge> make_judge(Doubles values, Doubles givens, const Rules& r
     values = known;
   }
   if (rules.has_given) return make_given_judge(values, givens, rules);
-  return std::make_unique<ColumnJudge>(tally_of_rows(values), rules.options, rules.level);
+  return std::make_unique<ColumnJudge>(tally_of_rows(values), rules.options, rules);
 }
 
 std::unique_ptr<Judge> open_judge(std::string_view model, const Rules& rules) {
   if (rules.has_given) {
     StoredPoints stored = decode_points(model);
     return std::make_unique<GivenJudge>(std::move(stored.points), Vector<Index>(), stored.options,
-                                        rules.level);
+                                        rules);
   }
   StoredTally stored = decode(model);
-  return std::make_unique<ColumnJudge>(std::move(stored.tally), stored.options, rules.level);
+  return std::make_unique<ColumnJudge>(std::move(stored.tally), stored.options, rules);
 }
 
 char model_kind(const Rules& rules) { return rules.has_given ? kModel2dKind : kModelKind; }

@@ -1,4 +1,7 @@
 // What a curator is told of one value. Reports, checks and guards all ask a Judge.
+//
+// A judge puts two opinions together. The density gives the rank, the flag at the level and the
+// usual ranges. The audit's score gives the likely errors, the order and the suggestions.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +9,8 @@
 #include <optional>
 #include <string_view>
 
-#include "core/curation/bulk.hpp"
+#include "core/curation/scorer.hpp"
+#include "core/curation/usual.hpp"
 
 namespace pdr {
 
@@ -16,7 +20,8 @@ struct Reading {
   Index row = UINT32_MAX;  // among those that the judge was made from, if any; it saves a search
 };
 
-// In the order of a report. Those before `remote` cannot be right, whatever the other rows hold.
+// In the order of a report. Those up to `placeholder` cannot be right, whatever the other rows
+// hold.
 enum class Reason : std::uint8_t {
   below_limit,
   above_limit,
@@ -24,49 +29,29 @@ enum class Reason : std::uint8_t {
   not_finite,
   given_not_finite,
   placeholder,
-  remote,
-  improbable,
+  likely_error,
+  doubtful,
+  flagged,
   none,
 };
 
-enum class Side : std::uint8_t { none, low, between, high };
-
-// The ranges of the ordinary values. They are empty where there is nothing to compare with.
-struct Usual {
-  Ranges mpr50;
-  Ranges mpr95;
-  bool is_at_given = false;
-};
-
-struct Assessment {
+struct Judgement {
   Reason reason = Reason::none;
   Side side = Side::none;
-  bool is_far = false;         // invalid, or listed and far outside the bulk
   bool is_judged = false;      // there were enough rows for the level
   bool ignores_given = false;  // too few rows had a similar given
+  bool looks_like_placeholder = false;
+  double score = 0;
   std::optional<double> rank;
   std::optional<double> distance;
   std::optional<double> suggestion;
   double cluster_rows = 0;
 
-  [[nodiscard]] bool is_invalid() const { return reason < Reason::remote; }
+  [[nodiscard]] bool is_invalid() const { return reason <= Reason::placeholder; }
+  [[nodiscard]] bool is_far() const { return reason <= Reason::likely_error; }
 };
 
-// What makes a value worth a look.
-struct Rules {
-  Options options;
-  double level = kDefaultLevel;
-  Vector<double> placeholders;  // sorted, without NaN
-  bool has_given = false;
-
-  void set_placeholders(Doubles values);
-  [[nodiscard]] bool is_placeholder(double x) const {
-    const std::size_t i = count_below(placeholders, x);
-    return i < placeholders.size() && placeholders[i] == x;
-  }
-};
-
-// Assesses values against a fit. A judge holds only the host's memory, and grows as it is asked.
+// Judges values against a fit. A judge holds only the host's memory, and grows as it is asked.
 class Judge : public OnHost {
  public:
   Judge() = default;
@@ -77,27 +62,33 @@ class Judge : public OnHost {
   // The number of rows in the fit.
   [[nodiscard]] virtual double rows() const = 0;
 
-  // Whether the value is valid and has no reason to be listed. Much quicker than assess().
+  // Whether the value is valid and has no reason to be listed. Much quicker than judge().
   virtual bool passes(Reading reading) = 0;
 
   // Whether the fit has enough rows for the level.
   [[nodiscard]] virtual bool can_judge() const = 0;
 
-  // The ranges that go with a reading. They hold until the next call of this or assess().
+  // The ranges that go with a reading. They hold until the next call of this or judge().
   virtual const Usual& usual(Reading reading) = 0;
 
   // The stored model from which open_judge() makes its equal.
   [[nodiscard]] virtual Vector<char> model() const = 0;
 
-  Assessment assess(Reading reading, const Rules& rules);
+  Judgement judge(Reading reading, const Rules& rules);
 
-  // The parts of assess().
+ protected:
+  // What is known of a valid value.
+  struct Evidence {
+    double rank;
+    bool is_flagged;
+    Scoring scoring;
+    bool ignores_given = false;
+  };
 
-  // The bulk, or null where there is nothing to compare with. It holds as long as usual() does.
-  virtual const Bulk* bulk(Reading reading) = 0;
-
-  // For a valid value: its rank, and whether it is flagged or remote.
-  virtual Assessment assess_valid(Reading reading) = 0;
+  // Null where there is nothing to compare with.
+  virtual Scorer* scorer() = 0;
+  // Only where there is a scorer.
+  virtual Evidence evidence(Reading reading) = 0;
 };
 
 // Learns from the values that are not placeholders. `givens` is empty unless the rules have one.

@@ -5,16 +5,17 @@
 namespace pdr {
 namespace {
 
-std::string place_text(const Assessment& found) {
-  if (found.distance == 1) return "at the edge of the bulk";
-  const std::string far = found.is_far ? "far " : "";
+std::string place_text(const Judgement& found) {
+  if (found.distance == 1 && !found.is_far()) return "in a sparse part of the bulk";
+  const std::string far = found.is_far() ? "far " : "";
   if (found.side == Side::low) return far + "below the bulk";
   if (found.side == Side::high) return far + "above the bulk";
-  return found.side == Side::between ? "in a gap of the bulk" : far + "outside the bulk";
+  if (found.side != Side::between) return far + "outside the bulk";
+  return found.is_far() ? "far inside a gap of the bulk" : "in a gap of the bulk";
 }
 
 // Completes "The value is".
-std::string predicate(const Assessment& found, const Options& options) {
+std::string predicate(const Judgement& found, const Options& options) {
   switch (found.reason) {
     case Reason::below_limit:
       return "below the lower limit of " + to_text(options.lowest_valid());
@@ -28,10 +29,15 @@ std::string predicate(const Assessment& found, const Options& options) {
       return "paired with a given that is not a finite number";
     case Reason::placeholder:
       return "a declared placeholder";
-    case Reason::remote:
+    case Reason::likely_error:
+      if (found.looks_like_placeholder) return "repeated far from the bulk, as a placeholder is";
       if (found.cluster_rows == 0) break;
       return "in a small cluster of " + to_text(found.cluster_rows) + " values far from the bulk";
-    case Reason::improbable:
+    case Reason::doubtful:
+      return "in a cluster" +
+             (found.cluster_rows > 0 ? " of " + to_text(found.cluster_rows) + " values" : "") +
+             " apart from the bulk";
+    case Reason::flagged:
       break;
     case Reason::none:
       return "not an outlier";
@@ -55,8 +61,8 @@ std::string ranges_text(const Ranges& ranges) {
   return text;
 }
 
-std::string assessment_sentences(const std::string& subject, const std::string& predicate,
-                                 const Assessment& found, Basis basis) {
+std::string judgement_sentences(const std::string& subject, const std::string& predicate,
+                                const Judgement& found, Basis basis) {
   std::string text = subject + " is " + predicate + ".";
   if (found.is_invalid()) return text;
   if (basis == Basis::no_model) return subject + " cannot be judged: the watch has no model yet.";
@@ -76,7 +82,7 @@ std::string_view side_text(Side side) {
   return side == Side::low ? "low" : "high";
 }
 
-std::string reason_text(const Assessment& found, const Rules& rules, Basis basis) {
+std::string reason_text(const Judgement& found, const Rules& rules, Basis basis) {
   if (found.reason == Reason::none) return "no longer an outlier, but unchanged since its review";
   std::string text = predicate(found, rules.options);
   if (basis == Basis::whole_column && !found.is_invalid()) {
@@ -86,10 +92,10 @@ std::string reason_text(const Assessment& found, const Rules& rules, Basis basis
   return text;
 }
 
-std::string advice(Reading reading, const Assessment& found, const Usual& usual, const Rules& rules,
+std::string advice(Reading reading, const Judgement& found, const Usual& usual, const Rules& rules,
                    Basis basis) {
   std::string text =
-      assessment_sentences(to_text(reading.value), predicate(found, rules.options), found, basis);
+      judgement_sentences(to_text(reading.value), predicate(found, rules.options), found, basis);
   if (usual.mpr50.size() > 0) {
     text += (usual.is_at_given ? " Given " + to_text(reading.given) + ", half" : " Half") +
             " of the values lie " + ranges_text(usual.mpr50) + ", and 95% " +
@@ -99,11 +105,11 @@ std::string advice(Reading reading, const Assessment& found, const Usual& usual,
   return text;
 }
 
-std::string advice_without_figures(const Assessment& found, Basis basis) {
-  std::string predicate = found.is_far ? "far from the usual values" : "unusual";
+std::string advice_without_figures(const Judgement& found, Basis basis) {
+  std::string predicate = found.is_far() ? "far from the usual values" : "unusual";
   if (found.is_invalid()) predicate = "not valid";
   if (found.reason == Reason::none) predicate = "not an outlier";
-  return assessment_sentences("The value", predicate, found, basis);
+  return judgement_sentences("The value", predicate, found, basis);
 }
 
 }  // namespace pdr

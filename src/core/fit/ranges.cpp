@@ -69,6 +69,28 @@ Ranges joined_across_steps(const Fit& fit, const Ranges& pieces) {
 
 }  // namespace
 
+Ranges in_few_pieces(Ranges ranges, std::size_t most_pieces) {
+  if (ranges.size() <= most_pieces) return ranges;
+  Vector<std::size_t> starts(ranges.size() - 1);
+  std::iota(starts.begin(), starts.end(), 1);
+  const auto widest_first = [&](std::size_t i) {
+    poll_at(i);
+    return std::pair(ranges.highs[i - 1] / 2 - ranges.lows[i] / 2, i);
+  };
+  const auto kept = static_cast<std::ptrdiff_t>(most_pieces - 1);
+  std::ranges::nth_element(starts, starts.begin() + kept, {}, widest_first);
+  starts.resize(kept);
+  starts.push_back(ranges.size());
+  std::ranges::sort(starts);
+  Ranges few;
+  std::size_t first = 0;
+  for (const std::size_t next : starts) {
+    few.add(ranges.lows[first], ranges.highs[next - 1]);
+    first = next;
+  }
+  return few;
+}
+
 Ranges ranges_down_to(Fit& fit, const Tie& tie) {
   Estimator& estimator = fit.estimator();
   const Doubles positions = fit.positions();

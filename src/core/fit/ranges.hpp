@@ -35,6 +35,9 @@ struct Ranges {
   }
 };
 
+// The smallest ranges of at most so many pieces that hold these: the narrowest gaps are closed.
+Ranges in_few_pieces(Ranges ranges, std::size_t most_pieces);
+
 // The runs of values that score at least `threshold`. Within a run from `first` to `last`,
 // end_of_range(first, last) says where the range that starts at `first` ends.
 template <class EndOfRange>

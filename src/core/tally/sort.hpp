@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -24,6 +25,16 @@ inline double from_ordered_key(std::uint64_t key) {
 // Both can be cancelled. Only ascending_order() takes NaN, which goes to one end.
 void sort_values(std::span<double> values);
 Vector<Index> ascending_order(Doubles values);
+
+// std::sort, which can be cancelled.
+template <class Range, class Less>
+void sort_polling(Range&& range, Less less) {
+  std::size_t steps = 0;
+  std::sort(range.begin(), range.end(), [&](const auto& a, const auto& b) {
+    poll_at(++steps);
+    return less(a, b);
+  });
+}
 
 // For step i of a loop over values[order[i]], so that its waits for memory overlap. GCC drops the
 // call to a function that only prefetches, unless it is inlined.

@@ -13,9 +13,9 @@ struct OpenJudge {
 
 struct Answer {
   Answer(Judge& judge, Reading reading, const Rules& rules)
-      : found(judge.assess(reading, rules)), usual(&judge.usual(reading)) {}
+      : found(judge.judge(reading, rules)), usual(&judge.usual(reading)) {}
 
-  Assessment found;
+  Judgement found;
   const Usual* usual;
 };
 
@@ -26,7 +26,7 @@ Datum record_for(FunctionCallInfo fcinfo, Reading reading, const Answer& answer,
   return record_of(
       fcinfo,
       {float_field(found.rank), listed || found.is_judged ? field(BoolGetDatum(listed)) : Field(),
-       field(BoolGetDatum(found.is_far)), ranges_field(usual->mpr50), ranges_field(usual->mpr95),
+       field(BoolGetDatum(found.is_far())), ranges_field(usual->mpr50), ranges_field(usual->mpr95),
        float_field(found.suggestion), text_field(advice(reading, found, *usual, rules, basis))});
 }
 
@@ -38,6 +38,10 @@ PDR_FUNCTION(pdr_assess) {
   if (PG_ARGISNULL(2)) PG_RETURN_NULL();
   Rules rules = rules_from(fcinfo->args + 4);
   rules.has_given = !PG_ARGISNULL(3);
+  if (!rules.placeholders.empty() &&
+      call([=] { return get_fn_expr_argtype(fcinfo->flinfo, 2); }) == FLOAT4OID) {
+    add_real_placeholders(rules);
+  }
   const NumberReader number;
   const double value = CallSite::of(fcinfo).value(2, PG_GETARG_DATUM(2));
   const Reading reading{number(Float8GetDatum(value)),

@@ -1,4 +1,4 @@
-// Parts of an assessment as SQL values.
+// Parts of a judgement as SQL values.
 #pragma once
 
 #include <cmath>

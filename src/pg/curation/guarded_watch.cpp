@@ -27,6 +27,7 @@ const Expressions& GuardedWatch::expressions(Relation relation, MemoryContext st
   auto* parsed = new Expressions(watch_, relation);
   MemoryContextSetParent(memory, parsed->uses_types ? statement : memory_);
   const MemoryScope scope(memory_);
+  parsed->value.adapt(watch_.spec.rules);
   if (!parsed->uses_types) parsed_[RelationGetRelid(relation)] = parsed;
   return *parsed;
 }
@@ -78,7 +79,7 @@ std::optional<GuardedWatch::Opinion> GuardedWatch::consider(const Entry& entry) 
       !rules.is_placeholder(entry.reading.value)) {
     return std::nullopt;
   }
-  const Assessment found = judge->assess(entry.reading, rules);
+  const Judgement found = judge->judge(entry.reading, rules);
   return Opinion{found, &judge->usual(entry.reading), basis};
 }
 

@@ -27,7 +27,7 @@ class GuardedWatch : public OnHost {
   const Expressions& expressions(Relation relation, MemoryContext statement);
 
   struct Opinion {
-    Assessment found;
+    Judgement found;
     const Usual* usual;
     Basis basis;
   };

@@ -1,5 +1,6 @@
 // pdr_report, and the same survey for a watch's refresh.
 #include "core/base/text.hpp"
+#include "core/curation/survey.hpp"
 #include "pg/curation/fields.hpp"
 #include "pg/curation/rows.hpp"
 #include "pg/curation/watch.hpp"
@@ -25,8 +26,9 @@ void note_unjudged(const Survey& found, double level) {
                               to_text(rows_needed(level)) + " values to compare with, so " +
                               std::to_string(found.unjudged) + " could not be judged";
   call([&] {
-    ereport(NOTICE, (errmsg("%s", message.c_str()),
-                     errhint("Invalid and remote values are still listed. Use a higher level.")));
+    ereport(NOTICE,
+            (errmsg("%s", message.c_str()),
+             errhint("Invalid values and likely errors are still listed. Use a higher level.")));
   });
 }
 
@@ -35,19 +37,19 @@ template <class... Extra>
 void add_findings(ResultTable& table, const Rows& rows, const Survey& found, const Rules& rules,
                   Extra... extra) {
   Vector<std::pair<Field, Field>> usuals;
-  for (const Usual& usual : found.usuals) {
-    usuals.emplace_back(ranges_field(usual.mpr50), ranges_field(usual.mpr95));
+  for (const auto& [half, most] : found.mprs) {
+    usuals.emplace_back(ranges_field(half), ranges_field(most));
   }
   int64 priority = 0;
-  for (const auto& [row, usual, same_value, basis, assessment] : found.findings) {
+  for (const auto& [row, usual, same_value, basis, judgement] : found.findings) {
     const Field key = text_field(rows.keys[row]);
     const Field group = group_field(rows, rows.group(row));
-    const Field reason = text_field(reason_text(assessment, rules, basis));
-    const Field side = side_field(assessment.side);
+    const Field reason = text_field(reason_text(judgement, rules, basis));
+    const Field side = side_field(judgement.side);
     table.add({field(Int64GetDatum(++priority)), key, group, value_field(rows.values[row]), reason,
-               side, float_field(assessment.rank), bigint_field(same_value), usuals[usual].first,
-               usuals[usual].second, float_field(assessment.suggestion),
-               float_field(assessment.distance), given_field(rows.reading(row), rules), extra...});
+               side, float_field(judgement.rank), bigint_field(same_value), usuals[usual].first,
+               usuals[usual].second, float_field(judgement.suggestion),
+               float_field(judgement.distance), given_field(rows.reading(row), rules), extra...});
     for (const Field made : {key, group, reason, side}) free_field(made);
   }
   note_unjudged(found, rules.level);
@@ -99,7 +101,7 @@ struct Reviewed {
 
 PDR_FUNCTION(pdr_report) {
   ResultTable table(fcinfo);
-  const ReportSpec spec(fcinfo->args);
+  ReportSpec spec(fcinfo->args);
   const Rows rows = read_rows(spec);
   check_keys(rows, spec, false);
   add_findings(table, rows, survey(rows, spec.rules), spec.rules);
@@ -109,7 +111,7 @@ PDR_FUNCTION(pdr_report) {
 // A row for each model, which has no priority, and then the report.
 PDR_FUNCTION(pdr_survey) {
   ResultTable table(fcinfo);
-  const Watch watch = Watch::of_caller(fcinfo);
+  Watch watch = Watch::of_caller(fcinfo);
   const Rules& rules = watch.spec.rules;
   Rows rows = [&] {
     const AsAuthor author(watch);
@@ -136,9 +138,10 @@ PDR_FUNCTION(pdr_survey) {
 }
 
 PDR_FUNCTION(pdr_validate_watch) {
-  const Watch watch = Watch::of_caller(fcinfo);
+  Watch watch = Watch::of_caller(fcinfo);
   const AsAuthor author(watch);
-  survey(read_rows(watch.spec, " LIMIT 0"), watch.spec.rules);
+  const Rows none = read_rows(watch.spec, " LIMIT 0");
+  survey(none, watch.spec.rules);
   PG_RETURN_VOID();
 }
 

@@ -1,9 +1,12 @@
 #include "pg/curation/report_spec.hpp"
 
+#include <cfloat>
+
 #include "core/fit/column.hpp"
 #include "pg/runtime/user_sql.hpp"
 
 extern "C" {
+#include <datatype/timestamp.h>
 #include <utils/array.h>
 #include <utils/lsyscache.h>
 }
@@ -40,8 +43,19 @@ Rules rules_from(const NullableDatum* arguments) {
     missing.push_back(unwidened(missing.back()));
     poll_at(i);
   }
-  rules.set_placeholders(missing);
+  rules.add_placeholders(missing);
   return rules;
+}
+
+void add_real_placeholders(Rules& rules) {
+  Vector<double> reals;
+  for (const double x : rules.placeholders) {
+    if (std::abs(x) >= FLT_TRUE_MIN && std::abs(x) <= FLT_MAX) {
+      reals.push_back(as_printed(static_cast<float>(x)));
+    }
+    poll_at(reals.size());
+  }
+  rules.add_placeholders(reals);
 }
 
 ReportSpec::ReportSpec(const NullableDatum* arguments)
@@ -66,18 +80,27 @@ std::string ReportSpec::query() const {
 }
 
 NumberReader::NumberReader(Oid type, const char* argument, const HostString& expression)
-    : type_(call([=] { return getBaseType(type); })) {
-  for (const Oid number : {FLOAT8OID, FLOAT4OID, INT2OID, INT4OID, INT8OID, NUMERICOID}) {
-    if (type_ == number) return;
-  }
+    : type_(type, -1) {
+  if (comes_as_numbers(type_.column_type())) return;
   refuse(ERRCODE_DATATYPE_MISMATCH,
          std::string(argument) + " \"" + expression.c_str() + "\" has type " +
-             call([=] { return format_type_be(type); }) + ", which is not a number",
-         "Cast it, as in x::float8 or extract(epoch FROM x).");
+             call([=] { return format_type_be(type); }) + ", which is not a number, date or time",
+         type_.oid() == BOOLOID
+             ? "Cast it, as in x::int, or use pdr_audit."
+             : "Cast text that holds numbers, as in x::numeric, or use pdr_audit.");
 }
 
 double NumberReader::operator()(Datum datum) const {
-  return Column::entry(number_in(type_, datum) + 0.0);
+  double x = type_.number(datum);
+  if (type_.column_type() == ColumnType::date) x = x * SECS_PER_DAY + kStartOf2000;
+  if (type_.column_type() == ColumnType::timestamp) x += kStartOf2000;
+  return Column::entry(x);
+}
+
+void NumberReader::adapt(Rules& rules) const {
+  rules.type =
+      type_.column_type() == ColumnType::date ? ColumnType::timestamp : type_.column_type();
+  if (type() == FLOAT4OID) add_real_placeholders(rules);
 }
 
 }  // namespace pdr::pg

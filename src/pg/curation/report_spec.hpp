@@ -7,6 +7,7 @@
 
 #include "core/base/host_string.hpp"
 #include "core/curation/judge.hpp"
+#include "pg/audit/cell_type.hpp"
 #include "pg/runtime/arguments.hpp"
 
 extern "C" {
@@ -46,17 +47,24 @@ struct ReportSpec {
 // The rules of a call that has level, options and missing in a row.
 Rules rules_from(const NullableDatum* arguments);
 
-// Reads any number type as a row's value: a real as it prints, and with one zero and one NaN.
+// Adds the real that each placeholder becomes in a column of that type.
+void add_real_placeholders(Rules& rules);
+
+// Reads a row's value: a real as it prints, a date or a time as extract(epoch) gives it, and with
+// one zero and one NaN.
 class NumberReader {
  public:
   NumberReader() = default;
   NumberReader(Oid type, const char* argument, const HostString& expression);
 
-  [[nodiscard]] Oid type() const { return type_; }
+  [[nodiscard]] Oid type() const { return type_.oid(); }
   double operator()(Datum datum) const;
 
+  // Tells the rules that their values have this type.
+  void adapt(Rules& rules) const;
+
  private:
-  Oid type_ = FLOAT8OID;
+  CellType type_;
 };
 
 }  // namespace pdr::pg

@@ -35,7 +35,7 @@ class GroupCollapses {
 
 }  // namespace
 
-Rows read_rows(const ReportSpec& spec, const char* suffix) {
+Rows read_rows(ReportSpec& spec, const char* suffix) {
   Rows rows;
   NumberReader value;
   NumberReader given;
@@ -49,6 +49,7 @@ Rows read_rows(const ReportSpec& spec, const char* suffix) {
              "Give one column, or one expression.");
     }
     value = NumberReader(type_of(ReportSpec::kValue), "value", spec.value);
+    value.adapt(spec.rules);
     if (spec.given) given = NumberReader(type_of(ReportSpec::kGiven), "given", *spec.given);
   };
   scan(spec.query() + suffix, start, [&](const TupleTableSlot& row) {

@@ -118,9 +118,9 @@ class Guard {
       }
     }
     // A new group, or a rare given, may differ from the rest with good reason.
-    const bool refused =
-        watch().action == Action::reject &&
-        (found.is_invalid() || (found.is_far && basis == Basis::its_group && !found.ignores_given));
+    const bool refused = watch().action == Action::reject &&
+                         (found.is_invalid() ||
+                          (found.is_far() && basis == Basis::its_group && !found.ignores_given));
     if (!shows_figures()) return say(refused, advice_without_figures(found, basis));
     say(refused, advice(entry.reading, found, *usual, watch().spec.rules, basis),
         may_see(expressions_->key_columns, expressions_->is_pure[ReportSpec::kKey]) ? key

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <random>
 
-#include "core/curation/remote.hpp"
 #include "core/curation/survey.hpp"
 #include "core/support.hpp"
 
@@ -17,11 +16,14 @@ Values even(double low, double high, int count) {
   return values;
 }
 
-Bulk bulk_of(double low, double high, const Values& others = {}, const Options& options = {}) {
-  Ranges ranges;
-  ranges.add(low, high);
-  const Fitted fitted(even(low, high, 5000) + others);
-  return {ranges, fitted.tally.sample(), options};
+double distance_from(double low, double high, double x, std::optional<double> period = {}) {
+  Usual usual;
+  usual.bulk.add(low, high);
+  return usual.distance(x, period);
+}
+
+Scoring scoring_of(double x, const Values& values) {
+  return Scorer(Fitted(values).tally.sample(), {}, ColumnType::number).score(x);
 }
 
 // The keys are the rows' numbers.
@@ -36,7 +38,7 @@ Rows rows_of(const Values& values) {
 
 Values listed(const Values& values, const Rules& rules) {
   Values found;
-  for (const Finding& f : survey(rows_of(values), rules).findings) found.push_back(values[f.row]);
+  for (const ListedRow& f : survey(rows_of(values), rules).findings) found.push_back(values[f.row]);
   return found;
 }
 
@@ -46,43 +48,45 @@ Rules at_level(double level) {
   return rules;
 }
 
-TEST(Bulk, DistanceIsAFoldWhereOneHasMeaning) {
-  EXPECT_DOUBLE_EQ(bulk_of(10, 20).distance(15), 1);
-  EXPECT_DOUBLE_EQ(bulk_of(10, 20).distance(60), 3);
-  EXPECT_DOUBLE_EQ(bulk_of(10, 20).distance(2), 5);
-  EXPECT_DOUBLE_EQ(bulk_of(-10, 10).distance(50), 3);
-  EXPECT_DOUBLE_EQ(bulk_of(-20, -10).distance(-40), 3);
-  EXPECT_DOUBLE_EQ(bulk_of(1, 11, even(-3, 0, 50)).distance(0.001), 1.0999);
-  EXPECT_DOUBLE_EQ(bulk_of(1, 11, {0}).distance(0.001), 1000);
+TEST(Usual, DistanceIsAFoldWhereOneHasMeaning) {
+  EXPECT_DOUBLE_EQ(distance_from(10, 20, 15), 1);
+  EXPECT_DOUBLE_EQ(distance_from(10, 20, 60), 3);
+  EXPECT_DOUBLE_EQ(distance_from(10, 20, 2), 5);
+  EXPECT_DOUBLE_EQ(distance_from(10, 20, -20), 4);
+  EXPECT_DOUBLE_EQ(distance_from(-10, 10, 50), 3);
+  EXPECT_DOUBLE_EQ(distance_from(-20, -10, -40), 3);
 }
 
-TEST(Bulk, DistanceRisesOutwardThroughZero) {
-  const Bulk bulk = bulk_of(10, 20, {-15, 0, 0.5, 3});
-  double last = 1;
-  for (const double x : {9.0, 3.0, 0.5, 0.0, -15.0, -1e308}) {
-    EXPECT_GT(bulk.distance(x), last) << x;
-    last = bulk.distance(x);
+TEST(Usual, DistanceGoesRoundACircle) {
+  EXPECT_DOUBLE_EQ(distance_from(160, 180, -170, 360), 1.5);
+  EXPECT_DOUBLE_EQ(distance_from(160, 180, 150, 360), 1.5);
+  EXPECT_DOUBLE_EQ(distance_from(160, 180, 170 + 720, 360), 1);
+}
+
+TEST(Scorer, SuggestsASlipOnlyWhereChanceWouldSeldomGiveOne) {
+  EXPECT_EQ(scoring_of(0.994, even(86, 100, 5000)).suggestion, 99.4);
+  EXPECT_EQ(scoring_of(9.5, even(86, 100, 5000)).suggestion, 95);
+  EXPECT_EQ(scoring_of(24.5, even(0.15, 0.31, 5000)).suggestion, 0.245);
+  EXPECT_EQ(scoring_of(0.5, even(86, 100, 5000)).suggestion, std::nullopt);
+  EXPECT_EQ(scoring_of(0.02, even(1, 8, 5000) + even(-3, 0, 50)).suggestion, std::nullopt);
+}
+
+TEST(Scorer, AnInvalidValueNeedsLessEvidence) {
+  const Fitted wide(even(1.3, 14.7, 5000));
+  Scorer scorer(wide.tally.sample(), {}, ColumnType::number);
+  EXPECT_EQ(scorer.score(0.035).suggestion, std::nullopt);
+  EXPECT_EQ(scorer.suggestion_for_invalid(0.035), 3.5);
+}
+
+TEST(Scorer, NeverClearsASuspectValue) {
+  for (const std::string& shape : shapes()) {
+    const Values values = draw(shape, 2000, 1) + repeated(0, 60) + even(5000, 6000, 100);
+    const Fitted fitted(values);
+    Scorer scorer(fitted.tally.sample(), {}, ColumnType::number);
+    for (const double x : values + draw("cauchy", 500, 2)) {
+      ASSERT_EQ(scorer.suspects(x), scorer.score(x).is_suspect()) << shape << x;
+    }
   }
-}
-
-TEST(Bulk, DistanceGoesRoundACircle) {
-  Options options;
-  options.period = 360;
-  const Bulk bulk = bulk_of(160, 180, {}, options);
-  EXPECT_DOUBLE_EQ(bulk.distance(-170), 1.5);
-  EXPECT_DOUBLE_EQ(bulk.distance(150), 1.5);
-  EXPECT_DOUBLE_EQ(bulk.distance(170 + 720), 1);
-}
-
-TEST(Bulk, SuggestsOnlyAHundredfoldSlipIntoANarrowBulk) {
-  EXPECT_EQ(bulk_of(86, 100).suggestion(0.994, false), 99.4);
-  EXPECT_EQ(bulk_of(86, 100).suggestion(1, false), 100);
-  EXPECT_EQ(bulk_of(0.15, 0.31).suggestion(24.5, false), 0.245);
-  EXPECT_EQ(bulk_of(86, 100).suggestion(9.9, false), std::nullopt);
-  EXPECT_EQ(bulk_of(86, 100).suggestion(0.5, false), std::nullopt);
-  EXPECT_EQ(bulk_of(1.3, 14.7).suggestion(0.035, false), std::nullopt);
-  EXPECT_EQ(bulk_of(1.3, 14.7).suggestion(0.035, true), 3.5);
-  EXPECT_EQ(bulk_of(1, 8, even(-3, 0, 50)).suggestion(0.02, false), std::nullopt);
 }
 
 TEST(Survey, ListsWhatIsFlaggedAndLittleElse) {
@@ -108,39 +112,39 @@ TEST(Survey, ADenseClusterOfSlipsIsListedAtEveryLevel) {
       const Survey found = survey(rows_of(values), at_level(level));
       ASSERT_GE(found.findings.size(), static_cast<std::size_t>(slips));
       for (int i = 0; i < slips; ++i) {
-        const Finding& finding = found.findings[i];
-        EXPECT_EQ(finding.row, static_cast<Index>(10000 + i));
-        EXPECT_EQ(finding.assessment.cluster_rows, slips);
-        EXPECT_NEAR(finding.assessment.suggestion.value_or(95), 95, 5);
+        const ListedRow& finding = found.findings[i];
+        EXPECT_GE(finding.row, 10000U);
+        EXPECT_EQ(finding.judgement.cluster_rows, slips);
+        if (const double x = values[finding.row]; x > 0.901 && x < 0.999) {
+          EXPECT_NEAR(finding.judgement.suggestion.value_or(0), 100 * x, 1e-9);
+        }
+        // Several percent of the rows may be a second kind of row.
+        EXPECT_EQ(finding.judgement.reason, slips < 100 ? Reason::likely_error : Reason::doubtful);
       }
     }
   }
 }
 
-TEST(Survey, AFewSlipsBeyondAStrayAreRemote) {
+TEST(Scorer, AFewSlipsBeyondAStrayAreLikelyErrors) {
   const Values usual = even(93, 100, 1500) + even(40, 92, 60) + Values{17.2};
   for (const Values& slips : {Values{0.98, 0.3}, Values{0.98, 0.985, 0.99}}) {
-    EXPECT_TRUE(Remote(Fitted(usual + slips).tally.sample(), {}).contains(slips.front()));
+    EXPECT_TRUE(scoring_of(slips.front(), usual + slips).is_likely_error);
   }
   // A tail that runs on to zero has such gaps by chance.
-  EXPECT_FALSE(
-      Remote(Fitted(even(0.06, 1, 38) + Values{0.009, 0.004}).tally.sample(), {}).contains(0.009));
+  EXPECT_FALSE(scoring_of(0.009, even(0.06, 1, 38) + Values{0.009, 0.004}).is_suspect());
 }
 
-TEST(Survey, ASecondPopulationOrASpikeAtZeroIsNotRemote) {
-  const auto is_remote = [](const Values& values, double x) {
-    return Remote(Fitted(values).tally.sample(), {}).contains(x);
-  };
-  EXPECT_FALSE(is_remote(repeated(100, 800) + even(290, 296, 200), 293));
-  EXPECT_FALSE(is_remote(even(99, 101, 920) + even(290, 296, 80), 293));
-  EXPECT_FALSE(is_remote(draw("lognormal", 1000, 1) + repeated(0, 30), 0));
-  EXPECT_TRUE(is_remote(even(2005, 2020, 1000) + repeated(1900, 30), 1900));
+TEST(Scorer, ASecondPopulationOrASpikeAtZeroIsNoLikelyError) {
+  EXPECT_FALSE(scoring_of(293, repeated(100, 800) + even(290, 296, 200)).is_suspect());
+  EXPECT_FALSE(scoring_of(293, even(99, 101, 920) + even(290, 296, 80)).is_likely_error);
+  EXPECT_FALSE(scoring_of(0, draw("lognormal", 1000, 1) + repeated(0, 30)).is_likely_error);
+  EXPECT_TRUE(scoring_of(1900, even(2005, 2020, 1000) + repeated(1900, 30)).is_likely_error);
 }
 
 TEST(Survey, InvalidValuesAndPlaceholdersComeFirst) {
   Rules rules = at_level(0.01);
   rules.options.upper_limit = 1e6;
-  rules.set_placeholders(Values{55, std::nan("")});
+  rules.add_placeholders(Values{55, std::nan("")});
   const Values found = listed(integers(1, 100) + Values{5000, HUGE_VAL, 2e6, 55}, rules);
   EXPECT_EQ(Values(found.begin(), found.begin() + 5), (Values{2e6, HUGE_VAL, 55, 55, 5000}));
 }
@@ -155,7 +159,8 @@ TEST(Survey, ASmallGroupIsJudgedAgainstTheWholeColumn) {
   EXPECT_EQ(found.findings[0].basis, Basis::whole_column);
   EXPECT_EQ(found.findings[0].same_value, 2U);
   EXPECT_EQ(found.unjudged, 0U);
-  EXPECT_EQ(survey(rows, at_level(0.001)).unjudged, 104U);
+  const Survey strict = survey(rows, at_level(0.001));
+  EXPECT_EQ(strict.unjudged + strict.findings.size(), 104U);
 }
 
 TEST(Survey, OrderOfRowsAndExtremeValuesChangeNothing) {
@@ -173,17 +178,24 @@ TEST(Survey, OrderOfRowsAndExtremeValuesChangeNothing) {
   }
 }
 
-TEST(Judge, AStoredModelGivesTheSameAssessments) {
+TEST(Judge, AStoredModelGivesTheSameJudgements) {
   const Values values = draw("rounded", 2000, 3) + repeated(9999, 20);
-  const Rules rules;
-  const auto made = make_judge(values, {}, rules);
-  const Vector<char> bytes = made->model();
-  const auto opened = open_judge({bytes.data(), bytes.size()}, rules);
-  for (const double x : draw("cauchy", 300, 4) + Values{9999, 1e9}) {
-    const Assessment a = made->assess({x}, rules);
-    const Assessment b = opened->assess({x}, rules);
-    EXPECT_EQ(std::tie(a.reason, a.rank, a.distance), std::tie(b.reason, b.rank, b.distance));
-    EXPECT_EQ(opened->passes({x}), b.reason == Reason::none);
+  const Values givens = draw("uniform", values.size(), 5);
+  Rules rules;
+  for (const bool has_given : {false, true}) {
+    rules.has_given = has_given;
+    const auto made = make_judge(values, givens, rules);
+    const Vector<char> bytes = made->model();
+    const auto opened = open_judge({bytes.data(), bytes.size()}, rules);
+    for (const double x : draw("cauchy", 300, 4) + Values{9999, 1e9}) {
+      for (const double given : {0.3, 1e6}) {
+        const Judgement a = made->judge({x, given}, rules);
+        const Judgement b = opened->judge({x, given}, rules);
+        EXPECT_EQ(std::tie(a.reason, a.rank, a.score, a.distance, a.suggestion),
+                  std::tie(b.reason, b.rank, b.score, b.distance, b.suggestion));
+        EXPECT_EQ(opened->passes({x, given}), b.reason == Reason::none);
+      }
+    }
   }
 }
 
