@@ -25,7 +25,7 @@ struct Rules {
       if (!std::isnan(values[i])) placeholders.push_back(values[i]);
     }
     sort_values(placeholders);
-    placeholders.erase(std::ranges::unique(placeholders).begin(), placeholders.end());
+    placeholders.erase(std::unique(placeholders.begin(), placeholders.end()), placeholders.end());
   }
 
   [[nodiscard]] bool is_placeholder(double x) const {
