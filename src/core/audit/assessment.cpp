@@ -11,7 +11,11 @@ using Standing = ColumnLaw::Standing;
 constexpr double kCoincidence = 2.5;
 // A far value that lies within so many scales of its prediction is explained by its row.
 constexpr double kExplained = 4;
-constexpr double kWideScatter = 1.5;  // in standard deviations of the column
+constexpr double kWidelyExplained = 30;  // the same, in a kind of row that stands apart
+constexpr double kFarPrediction = 8;  // in standard deviations of the column, as is the next
+constexpr double kWideScatter = 1.5;
+constexpr double kLoose = 0.5;        // a share of the variance
+constexpr double kSmallTable = 1000;
 
 // Keeps a score under a ceiling, and yet in order.
 double capped(double score, double ceiling) {
@@ -106,7 +110,9 @@ class Weighing {
 
     const auto [sure, keen] = found_.share.scores;
     double& score = found_.finding.score = std::max(alone.score, sure);
-    found_.rests_on_row = column_.predictor && (keen > alone.score || keen > kWorthRepairing);
+    found_.rests_on_row =
+        column_.predictor && (alone.score < likely || row_tells_much()) &&
+        (is_excused_ || keen > alone.score || keen > kWorthRepairing);
     if (keen > alone.score && alone.score < kWorthRepairing + 1)
       found_.finding.kind = Kind::inconsistent;
     const double evidence = explain(alone);
@@ -116,9 +122,12 @@ class Weighing {
     const bool is_common_miss = column_.predictor && evidence == 0 && alone.score < likely &&
                                 column_.predictor->tails().side_of(deviation_).has_crowd_beyond() &&
                                 std::abs(deviation_) * scale_ < 2;
-    // A usual value is not wrong for being missed, if such values are always missed.
-    const bool is_weak_case = column_.predictor && alone.score < kWorthRepairing &&
-                              column_.predictor->always_misses(value_);
+    // A usual value is not wrong for being missed, if such values are always missed, or if the
+    // relation is so loose that chance may have made it.
+    const bool is_weak_case =
+        column_.predictor && alone.score < kWorthRepairing &&
+        (column_.predictor->always_misses(value_) ||
+         (column_.predictor->explained() < kLoose && model_.table_rows() < kSmallTable));
     const bool is_held_back =
         is_common_miss || is_weak_case || (is_doubtful && (!is_explained || value_ == 0));
     if (is_held_back || score < likely) score = capped(std::max(score, keen + evidence), likely);
@@ -127,8 +136,17 @@ class Weighing {
   }
 
  private:
+  [[nodiscard]] double prediction() const {
+    return frame_.column(found_.finding.column).predictions.means[found_.finding.row];
+  }
+
+  // Whether it is worth saying what rows like this one have.
+  [[nodiscard]] bool row_tells_much() const {
+    return column_.predictor->explained() > 0.2 || std::abs(prediction()) > 1;
+  }
+
   // The column's own law is a poor guide to a value that its row predicts, or to a kind of row that
-  // scatters more widely than the whole column does. Doubt about other cells is neither.
+  // lies far out or scatters more widely than the whole column does. Doubt about other cells is neither.
   [[nodiscard]] bool row_excuses_it(double alone) const {
     if (!column_.predictor) return false;
     const Predictor& predictor = *column_.predictor;
@@ -136,8 +154,9 @@ class Weighing {
     const double miss = std::abs(deviation_);
     if (miss <= kExplained && miss * scale_ <= 0.3 * std::abs(predictor.transform().apply(value_)))
       return true;
-    const bool is_wide = scale_ >= std::max(kWideScatter, 2 * predictor.usual_scale());
-    if (miss > kExplained && !is_wide) return false;
+    const bool is_apart = scale_ >= std::max(kWideScatter, 2 * predictor.usual_scale()) ||
+                          std::abs(prediction()) > kFarPrediction;
+    if (miss > (is_apart ? kWidelyExplained : kExplained)) return false;
     if (alone < kWorthRepairing) return true;
     const auto is_in_doubt = [&](const Reliance& other) {
       return frame_.column(other.column).flaws[row] == Frame::Flaw::none &&

@@ -89,9 +89,13 @@ Vector<double> gaps_in(const Sample& sample, double step) {
     q.push_back(quantiles((static_cast<double>(i) + 0.25) / (static_cast<double>(cells) + 0.5)));
   }
   Vector<double> cuts;
-  for (std::size_t i = kSide - 1; i + kSide <= cells; ++i) {
-    const double below = std::max(q[i] - q[i - std::min(i, kSide)], step);
-    const double above = std::max(q[std::min(i + 1 + kSide, cells)] - q[i + 1], step);
+  // The width of the next few cells from one place to another, where there are enough of them.
+  const auto width = [&](std::size_t from, std::size_t to) {
+    return to - from + 1 < kSide ? HUGE_VAL : std::max(q[to] - q[from], step);
+  };
+  for (std::size_t i = 0; i < cells; ++i) {
+    const double below = width(i - std::min(i, kSide), i);
+    const double above = width(i + 1, std::min(i + 1 + kSide, cells));
     if (!(q[i + 1] - q[i] > kWider * std::min(below, above))) continue;
     cuts.push_back(below < above ? q[i] + kWider / 2 * below : q[i + 1] - kWider / 2 * above);
   }
@@ -100,7 +104,7 @@ Vector<double> gaps_in(const Sample& sample, double step) {
 
 // The sample in parts that are large enough to be clusters, the largest first.
 Vector<Sample> parts_of(const Sample& sample, double step) {
-  const double fewest = std::max(std::clamp(0.07 * sample.rows, 4.0, kFewestInCluster),
+  const double fewest = std::max(std::clamp(std::sqrt(sample.rows) / 1.5, 4.0, kFewestInCluster),
                                  kLeastClusterShare * sample.rows);
   Vector<Sample> parts;
   double from = -HUGE_VAL;
@@ -148,7 +152,7 @@ class ColumnLaw::Builder {
   void find_prevailing() {
     const std::size_t i = commonest_in(sample_);
     const double others = sample_.rows - sample_.counts[i];
-    const double fewest = sample_.values[i] == 0 ? 3 : std::max(10.0, 0.002 * sample_.rows);
+    const double fewest = sample_.values[i] == 0 ? 1 : std::max(10.0, 0.002 * sample_.rows);
     if (others <= sample_.counts[i] && others >= fewest)
       law_.heap_ = law_.prevailing_ = sample_.values[i];
   }
@@ -160,9 +164,10 @@ class ColumnLaw::Builder {
     if (law_.prevailing_)
       least = std::max(least, std::abs(q(0.5) - law_.sign_ * *law_.prevailing_) / 8);
     const double ahead = settings_.grows ? saturated(q(0.95) - q(0.05)) / 8 : 0;
-    // One value says nothing of how far the others may lie.
-    const double least_shape =
-        part.counts[commonest_in(part)] > 0.9 * part.rows ? 0.8 : kLeastShape;
+    // One value says nothing of how far the others may lie, and a handful say little.
+    const double least_shape = part.counts[commonest_in(part)] > 0.9 * part.rows
+                                   ? 0.8
+                                   : std::clamp(3 / part.rows, kLeastShape, 0.8);
     Cluster cluster{rarity_of(part.rows / sample_.rows), {}, {}};
     cluster.high = Tail([&](double p) { return q(1 - p); }, part.rows,
                         {std::max(least, ahead), least_shape, 1});
@@ -171,7 +176,8 @@ class ColumnLaw::Builder {
         return -math::log(std::max(q(p), part.values[0] / 2 + kTiniest));
       };
       cluster.low = Tail(logarithm, part.rows,
-                         {std::min(1.0, least / std::max(q(0.1), kTiniest)), kLeastShape, 0.08});
+                         {std::min(1.0, least / std::max(q(0.1), kTiniest)),
+                          std::clamp(3 / part.rows, kLeastShape, 0.8), 0.08});
     } else {
       cluster.low = Tail([&](double p) { return -q(p); }, part.rows, {least, least_shape, 1});
     }
@@ -189,8 +195,10 @@ class ColumnLaw::Builder {
     if (has_bulk_) std::rotate(parts.begin(), bulk, bulk + 1);
     for (const Sample& part : parts) {
       const double middle = quantile(part, 0.5);
+      // A crowd is out of place where one value would not yet be.
+      const double far = is_one_value(part) ? kFar : kFar - 1.5;
       const auto is_far = [&](double p) {
-        return law_.score_in_clusters(quantile(part, p)) >= kFar;
+        return law_.score_in_clusters(quantile(part, p)) >= far;
       };
       if (has_bulk_ && !law_.clusters_.empty() && is_far(0.05) && is_far(0.95) &&
           !lies_between(middle, parts, part)) {

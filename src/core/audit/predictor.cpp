@@ -35,7 +35,7 @@ class Predictor::Learner {
   }
 
   bool learn() {
-    if (rows_.size() < kFewestRows) return false;
+    if (rows_.size() < kFewestRows || hardly_varies()) return false;
     const Linear::Candidates candidates(training(), lesson_.coders);
     choose_form(candidates);
     const float before = std::max(usual_size(targets_, 0.8), least_scale_);
@@ -72,6 +72,13 @@ class Predictor::Learner {
   }
 
  private:
+  [[nodiscard]] bool hardly_varies() const {
+    const Doubles first = Doubles(values_).first(kFewestRows);
+    const double common = *std::ranges::max_element(
+        first, {}, [&](double x) { return std::ranges::count(first, x); });
+    return values_.size() - std::ranges::count(values_, common) < kFewestRows / 3;
+  }
+
   [[nodiscard]] Training training() const {
     return {lesson_.inputs, lesson_.candidates, rows_, residuals_.empty() ? weights_ : residuals_,
             weights_,       least_scale_};
@@ -174,6 +181,9 @@ class Predictor::Learner {
   void calibrate() {
     Predictions predictions;
     predictor_.predict(lesson_.inputs, lesson_.values, predictions, scratch_);
+    Vector<float> scales(std::min<std::size_t>(rows_.size(), 1024));
+    for (std::size_t i = 0; i < scales.size(); ++i) scales[i] = predictions.scales[rows_[i]];
+    predictor_.usual_scale_ = select_quantile(scales, 0.5);
     scratch_.resize(rows_.size());
     for (std::size_t i = 0; i < rows_.size(); ++i) scratch_[i] = predictions.deviations[rows_[i]];
     const Tally tally = tally_of_rows(scratch_);

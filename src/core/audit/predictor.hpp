@@ -54,13 +54,13 @@ class Predictor {
   [[nodiscard]] Vector<Reliance> reliances() const;
   // The share of the target's robust variance that they explain.
   [[nodiscard]] double explained() const { return explained_; }
-  [[nodiscard]] double usual_scale() const { return base_scale_; }
+  [[nodiscard]] double usual_scale() const { return usual_scale_; }
   [[nodiscard]] std::span<const GroupEffect> groups() const { return groups_; }
   // Marks the columns whose features it reads.
   void mark_inputs(std::span<std::uint8_t> is_input) const;
 
   void members(auto& archive) {
-    archive(transform_, step_, linear_, groups_, trees_, base_scale_, scale_trees_, tails_,
+    archive(transform_, step_, linear_, groups_, trees_, base_scale_, scale_trees_, usual_scale_, tails_,
             inner_tails_, missed_, explained_);
   }
   // forms[column] counts its Forms, and levels[column] its levels; both are -1 if it has no
@@ -79,6 +79,7 @@ class Predictor {
   Trees trees_;
   float base_scale_ = 1;
   Trees scale_trees_;  // of the logarithm of the scale
+  float usual_scale_ = 1;
   Tails tails_;
   Tails inner_tails_;
   Vector<Span> missed_;

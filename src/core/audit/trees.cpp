@@ -94,7 +94,9 @@ class Trees::Grower {
       descend(bins_[best.candidate].data(), best.last_bin, rows_, leaves_.data());
     }
     if (explained < 0.004 * squares) return std::nullopt;
-    const float variance = set_leaves(tree);
+    const float variance = add_to_leaves(tree);
+    // A small group's scatter is too faint a signal to win a second tree.
+    if (settings_.are_sizes) add_to_leaves(tree);
     for (const auto& [c, gain] : gains) variances_[c] += std::sqrt(variance * gain / explained);
     return tree;
   }
@@ -165,7 +167,7 @@ class Trees::Grower {
   }
 
   // Returns the mean square of what the tree adds.
-  float set_leaves(Tree& tree) {
+  float add_to_leaves(Tree& tree) {
     constexpr std::size_t kMostInLeaf = 255;
     members_.resize(kLeaves * (kMostInLeaf + 1));
     std::array<std::size_t, kLeaves> counts{};
@@ -175,6 +177,7 @@ class Trees::Grower {
       ++count;
     }
     float squares = 0;
+    std::array<float, kLeaves> steps{};
     for (std::size_t leaf = 0; leaf < kLeaves; ++leaf) {
       const auto count = static_cast<float>(counts[leaf]);
       if (count < settings_.fewest_in_leaf) continue;
@@ -184,16 +187,17 @@ class Trees::Grower {
           settings_.are_sizes
               ? static_cast<float>(math::log(mean_of_sizes(members)))
               : (select_quantile(members, 0.35) + select_quantile(members, 0.65)) / 2;
-      tree.leaves[leaf] = settings_.rate * middle * count / (count + settings_.fewest_in_leaf);
-      squares += count * tree.leaves[leaf] * tree.leaves[leaf];
+      steps[leaf] = settings_.rate * middle * count / (count + settings_.fewest_in_leaf);
+      tree.leaves[leaf] += steps[leaf];
+      squares += count * steps[leaf] * steps[leaf];
     }
     if (settings_.are_sizes) {
       std::array<float, kLeaves> factors;
-      std::ranges::transform(tree.leaves, factors.begin(),
+      std::ranges::transform(steps, factors.begin(),
                              [](float x) { return static_cast<float>(math::exp(-x)); });
       for (std::size_t i = 0; i < rows_; ++i) residuals_[i] *= factors[leaves_[i]];
     } else {
-      for (std::size_t i = 0; i < rows_; ++i) residuals_[i] -= tree.leaves[leaves_[i]];
+      for (std::size_t i = 0; i < rows_; ++i) residuals_[i] -= steps[leaves_[i]];
     }
     return squares / static_cast<float>(rows_);
   }
