@@ -12,9 +12,9 @@ constexpr double kCoincidence = 2.5;
 // A far value that lies within so many scales of its prediction is explained by its row.
 constexpr double kExplained = 4;
 constexpr double kWidelyExplained = 30;  // the same, in a kind of row that stands apart
-constexpr double kFarPrediction = 8;  // in standard deviations of the column, as is the next
+constexpr double kFarPrediction = 8;     // in standard deviations of the column, as is the next
 constexpr double kWideScatter = 1.5;
-constexpr double kLoose = 0.5;        // a share of the variance
+constexpr double kLoose = 0.5;  // a share of the variance
 constexpr double kSmallTable = 1000;
 
 // Keeps a score under a ceiling, and yet in order.
@@ -57,30 +57,22 @@ Assessment assess_flaw(const TableModel& model, Frame::Flaw flaw, Index row, Ind
 Expectation expectation_of(const TableModel& model, const Frame& frame, Index row, Index index,
                            bool given_row) {
   const ColumnModel& column = model.columns()[index];
-  const auto spans_within = [&](double score) {
-    Vector<Span> spans;
-    if (given_row && column.predictor) {
-      const Predictions& predictions = frame.column(index).predictions;
-      const auto value_at = [&](double deviation) {
-        return column.predictor->transform().undo(predictions.means[row] +
-                                                  deviation * predictions.scales[row]);
-      };
-      const Span deviations = column.predictor->tails().within(score);
-      spans = {
-          {value_at(std::min(deviations.low, -score)), value_at(std::max(deviations.high, score))}};
-      if (column.law.sign() > 0)
-        spans[0] = {std::max(spans[0].low, 0.0), std::max(spans[0].high, 0.0)};
-    } else {
-      spans = column.law.spans_within(score);
-    }
-    return spans;
+  if (!given_row || !column.predictor)
+    return Expectation::of_column(column.law, column.type, column.decimals);
+  const Predictions& predictions = frame.column(index).predictions;
+  const auto value_at = [&](double deviation) {
+    const double value = column.predictor->transform().undo(predictions.means[row] +
+                                                            deviation * predictions.scales[row]);
+    return column.law.sign() > 0 ? std::max(value, 0.0) : value;
   };
-  Expectation expectation{spans_within(1.3), spans_within(2.6), column.type, column.decimals,
-                          column.law.sign() != 0};
-  for (Span& span : expectation.possible) {
-    span = {span.low - column.law.step() / 2, span.high + column.law.step() / 2};
-  }
-  return expectation;
+  const auto spans_within = [&](double score) {
+    const Span deviations = column.predictor->tails().within(score);
+    return Vector<Span>{
+        {value_at(std::min(deviations.low, -score)), value_at(std::max(deviations.high, score))}};
+  };
+  return Expectation::of_row(column.law, column.type, column.decimals,
+                             spans_within(Expectation::kUsual),
+                             spans_within(Expectation::kPossible));
 }
 
 namespace {
@@ -110,9 +102,8 @@ class Weighing {
 
     const auto [sure, keen] = found_.share.scores;
     double& score = found_.finding.score = std::max(alone.score, sure);
-    found_.rests_on_row =
-        column_.predictor && (alone.score < likely || row_tells_much()) &&
-        (is_excused_ || keen > alone.score || keen > kWorthRepairing);
+    found_.rests_on_row = column_.predictor && (alone.score < likely || row_tells_much()) &&
+                          (is_excused_ || keen > alone.score || keen > kWorthRepairing);
     if (keen > alone.score && alone.score < kWorthRepairing + 1)
       found_.finding.kind = Kind::inconsistent;
     const double evidence = explain(alone);
@@ -142,11 +133,12 @@ class Weighing {
 
   // Whether it is worth saying what rows like this one have.
   [[nodiscard]] bool row_tells_much() const {
-    return column_.predictor->explained() > 0.2 || std::abs(prediction()) > 1;
+    return column_.predictor->explained() > 0.2 || std::abs(prediction()) > 2;
   }
 
   // The column's own law is a poor guide to a value that its row predicts, or to a kind of row that
-  // lies far out or scatters more widely than the whole column does. Doubt about other cells is neither.
+  // lies far out or scatters more widely than the whole column does. Doubt about other cells is
+  // neither.
   [[nodiscard]] bool row_excuses_it(double alone) const {
     if (!column_.predictor) return false;
     const Predictor& predictor = *column_.predictor;
@@ -158,6 +150,7 @@ class Weighing {
                           std::abs(prediction()) > kFarPrediction;
     if (miss > (is_apart ? kWidelyExplained : kExplained)) return false;
     if (alone < kWorthRepairing) return true;
+    if (!is_apart && !row_tells_much()) return false;
     const auto is_in_doubt = [&](const Reliance& other) {
       return frame_.column(other.column).flaws[row] == Frame::Flaw::none &&
              frame_.inputs().features[other.column].strains[row] * other.size > scale_ / 4;

@@ -144,7 +144,10 @@ class ColumnLaw::Builder {
     const Sample body = rest.sample().within(law_.has_one_sign_ ? kTiniest : -HUGE_VAL, HUGE_VAL);
     law_.step_ = std::min(law_.step_, saturated(rounding_step(body)));
     add_clusters(body);
-    if (law_.has_one_sign_) judge_zero(body);
+    if (law_.has_one_sign_) {
+      judge_zero(body);
+      find_unbroken(body);
+    }
     find_placeholders(body);
   }
 
@@ -252,6 +255,21 @@ class ColumnLaw::Builder {
       law_.doubts_.push_back({{0, 0}, 0, share, is_notable});
       if (!is_notable) law_.zero_score_ = kFar / 2;
     }
+  }
+
+  void find_unbroken(const Sample& body) {
+    constexpr double kStretch = 1.3;
+    constexpr int kMostStretches = 40;
+    const auto end_by = [&](double factor) {
+      double end = quantile(body, 0.5);
+      for (int k = 0; k < kMostStretches; ++k, end *= factor) {
+        const auto [from, to] = std::minmax({end, end * factor});
+        if (rows_within(body, from, to) < std::max(5.0, body.rows * 1e-4)) break;
+      }
+      return law_.sign_ * saturated(end);
+    };
+    const auto [low, high] = std::minmax({end_by(1 / kStretch), end_by(kStretch)});
+    law_.unbroken_ = {low, high};
   }
 
   void find_placeholders(const Sample& body) {

@@ -62,12 +62,14 @@ class ColumnLaw {
   [[nodiscard]] std::optional<double> heap() const { return heap_; }
   // 1 or -1 if all sound values but 0 have that sign, and otherwise 0.
   [[nodiscard]] double sign() const { return has_one_sign_ ? sign_ : 0; }
+  // The values of one sign that the middle reaches through stretches that all hold several rows.
+  [[nodiscard]] Span unbroken() const { return unbroken_; }
   [[nodiscard]] double step() const { return step_; }  // that the values were rounded to
   [[nodiscard]] double median() const;                 // of the largest cluster
 
   void members(auto& archive) {
     archive(sign_, has_one_sign_, step_, prevailing_, heap_, zero_score_, clusters_, doubts_,
-            placeholders_);
+            placeholders_, unbroken_);
   }
   void check() const;
 
@@ -94,6 +96,7 @@ class ColumnLaw {
   Vector<Cluster> clusters_;  // the largest first
   Vector<Doubt> doubts_;
   Vector<double> placeholders_;
+  Span unbroken_ = {0, 0};
 };
 
 }  // namespace pdr

@@ -20,6 +20,13 @@ float as_finite(double x) {
   return std::isnan(x) ? 0 : static_cast<float>(std::clamp(x, -1e12, 1e12));
 }
 
+// Half the width of the middle 80%, so that merely finding the centre explains nothing.
+float spread_of(std::span<const float> numbers) {
+  numbers = numbers.first(std::min<std::size_t>(numbers.size(), 2048));
+  Vector<float> some(numbers.begin(), numbers.end());
+  return (select_quantile(some, 0.9) - select_quantile(some, 0.1)) / 2;
+}
+
 }  // namespace
 
 class Predictor::Learner {
@@ -38,7 +45,7 @@ class Predictor::Learner {
     if (rows_.size() < kFewestRows || hardly_varies()) return false;
     const Linear::Candidates candidates(training(), lesson_.coders);
     choose_form(candidates);
-    const float before = std::max(usual_size(targets_, 0.8), least_scale_);
+    const float before = std::max(spread_of(targets_), least_scale_);
 
     // Where rows that share a value agree more closely than any regression, that comes first.
     const float after_linear = usual_size(residuals_, 0.5);
@@ -60,7 +67,7 @@ class Predictor::Learner {
     while (predictor_.groups_.size() < kMostGroupEffects && add_group()) continue;
     predictor_.trees_ = Trees(training(), {std::size_t{24}, 0.5F, 10.0F});
     update();
-    const float after = usual_size(residuals_, 0.8);
+    const float after = spread_of(residuals_);
     predictor_.explained_ = std::clamp(1.0 - after * after / (before * before), 0.0, 1.0);
     learn_scale();
     // What chance alone lets a few trees find is not worth scoring every row by.

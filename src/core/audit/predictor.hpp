@@ -60,8 +60,8 @@ class Predictor {
   void mark_inputs(std::span<std::uint8_t> is_input) const;
 
   void members(auto& archive) {
-    archive(transform_, step_, linear_, groups_, trees_, base_scale_, scale_trees_, usual_scale_, tails_,
-            inner_tails_, missed_, explained_);
+    archive(transform_, step_, linear_, groups_, trees_, base_scale_, scale_trees_, usual_scale_,
+            tails_, inner_tails_, missed_, explained_);
   }
   // forms[column] counts its Forms, and levels[column] its levels; both are -1 if it has no
   // features.

@@ -93,14 +93,15 @@ class Search {
   }
 
   void try_factors() {
+    const bool is_in_tail = expected_.unbroken.holds(value_);
     const double places =
         (math::log(std::abs(middle_)) - math::log(std::abs(value_))) / std::numbers::ln10;
     for (const double whole : {std::round(places), std::floor(places), std::ceil(places)}) {
-      if (whole == 0 || std::abs(whole) > 9) continue;
+      if (std::abs(whole) < (is_in_tail ? 2 : 1) || std::abs(whole) > 9) continue;
       offer(shifted(value_, static_cast<int>(whole)), Kind::unit, decades_, 0.6);
     }
     if (best_ && best_->value != -value_) best_->is_decimal = true;
-    if (!expected_.is_surely_wrong) return;
+    if (!expected_.is_surely_wrong || is_in_tail) return;
     // Kilometres in a mile, pounds in a kilogram, centimetres in an inch, and feet in a metre.
     constexpr std::array kUnits = {1.609344, 2.2046226, 2.54, 3.2808399};
     for (const double factor : kUnits) {
@@ -115,9 +116,11 @@ class Search {
     if (text.size() > 8 || text.find('e') != std::string::npos) return;
     const double chance =
         static_cast<double>(text.size()) * width_ / std::abs(value_ - middle_) / 2;
-    for (std::size_t i = text[0] == '-' ? 1 : 0; i + 1 < text.size(); ++i) {
+    const std::size_t first = text[0] == '-' ? 1 : 0;
+    for (std::size_t i = first; i + 1 < text.size(); ++i) {
       const std::size_t next = text[i + 1] == '.' ? i + 2 : i + 1;
-      if (text[i] == '.') continue;
+      // Nobody meant to write 05.
+      if (text[i] == '.' || (i == first && text[i + 1] == '0')) continue;
       std::swap(text[i], text[next]);
       offer(number_in(text), Kind::swap, chance, 0.08);
       std::swap(text[i], text[next]);
@@ -133,6 +136,19 @@ class Search {
 };
 
 }  // namespace
+
+Expectation Expectation::of_row(const ColumnLaw& law, ColumnType type, int decimals,
+                                Vector<Span> usual, Vector<Span> possible) {
+  for (Span& span : possible) span = {span.low - law.step() / 2, span.high + law.step() / 2};
+  return {std::move(usual), std::move(possible), type, decimals, law.sign() != 0};
+}
+
+Expectation Expectation::of_column(const ColumnLaw& law, ColumnType type, int decimals) {
+  Expectation expectation =
+      of_row(law, type, decimals, law.spans_within(kUsual), law.spans_within(kPossible));
+  expectation.unbroken = law.unbroken();
+  return expectation;
+}
 
 double Repair::evidence() const {
   return std::clamp(-math::log(chance) / std::numbers::ln10, 0.0, 2.5);

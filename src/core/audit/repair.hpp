@@ -18,13 +18,24 @@ struct Repair {
 };
 
 struct Expectation {
-  Vector<Span> usual;     // they hold about 95% of sound values
-  Vector<Span> possible;  // and these about 99.7%
+  // The scores within which about 95% of sound values lie, and 99.7%.
+  static constexpr double kUsual = 1.3;
+  static constexpr double kPossible = 2.6;
+
+  // Of a cell in a column with this law, going by its row or by the column alone.
+  static Expectation of_row(const ColumnLaw& law, ColumnType type, int decimals, Vector<Span> usual,
+                            Vector<Span> possible);
+  static Expectation of_column(const ColumnLaw& law, ColumnType type, int decimals);
+
+  Vector<Span> usual;
+  Vector<Span> possible;
   ColumnType type;
   int decimals;
   bool has_one_sign;
   // If another cell may be the wrong one, only the commonest slips are worth suggesting.
   bool is_surely_wrong = true;
+  // Values in a tail that runs on without a gap need no small factor to explain them.
+  Span unbroken = {0, 0};
 };
 
 // A power of ten, a sign, a century, a common unit or two swapped digits, if that makes the value

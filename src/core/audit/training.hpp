@@ -53,8 +53,7 @@ inline void add_doubts(std::span<const Reliance> reliances, Inputs inputs,
 
 // It reorders the numbers, of which there is at least one.
 inline float select_quantile(std::span<float> numbers, double p) {
-  const auto place = numbers.begin() +
-                     static_cast<std::ptrdiff_t>(p * static_cast<double>(numbers.size() - 1) + 0.5);
+  const auto place = numbers.begin() + std::lround(p * static_cast<double>(numbers.size() - 1));
   std::nth_element(numbers.begin(), place, numbers.end());
   return *place;
 }

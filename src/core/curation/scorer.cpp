@@ -13,10 +13,9 @@ using Standing = ColumnLaw::Standing;
 
 constexpr double kFewestInCluster = 5;
 
-// The scores within which half of the sound values lie, 95% of them, and 99.7%.
-constexpr double kMiddle = 0.3;
-constexpr double kUsual = 1.3;
-constexpr double kPossible = 2.6;
+constexpr double kMiddle = 0.3;  // the score within which half of the sound values lie
+constexpr double kUsual = Expectation::kUsual;
+constexpr double kPossible = Expectation::kPossible;
 
 double median_angle(const Sample& sample, double period) {
   const Circle circle = Circle::of(period, sample.values.front());
@@ -65,12 +64,11 @@ int Scorer::decimals() const {
 }
 
 Expectation Scorer::expectation(Vector<Span> usual, Vector<Span> possible) const {
-  for (Span& span : possible) span = {span.low - law_.step() / 2, span.high + law_.step() / 2};
-  return {std::move(usual), std::move(possible), type_, decimals(), law_.sign() != 0};
+  return Expectation::of_row(law_, type_, decimals(), std::move(usual), std::move(possible));
 }
 
 const Expectation& Scorer::expectation_alone() {
-  if (!expectation_) expectation_ = expectation(law_.spans_within(kUsual), ordinary_);
+  if (!expectation_) expectation_ = Expectation::of_column(law_, type_, decimals());
   return *expectation_;
 }
 

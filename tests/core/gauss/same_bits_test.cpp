@@ -9,6 +9,7 @@
 #include <random>
 #include <string>
 
+#include "core/audit/table_support.hpp"
 #include "core/fit/compare.hpp"
 #include "core/fit/inference.hpp"
 #include "core/joint/region.hpp"
@@ -83,6 +84,22 @@ std::uint64_t digest_of_points(std::size_t count, const Options& options) {
   return digest.bits;
 }
 
+std::uint64_t digest_of_audit(std::size_t count) {
+  const Values a = long_tailed(count, 1);
+  Values b = long_tailed(count, 2);
+  Values product(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    b[i] += a[i] > 2 ? 3 * a[i] : 0;
+    product[i] = a[i] * b[i];
+  }
+  const Batch table = batch_of({a, b, product});
+  TableModel model = model_of(table);
+  Digest digest;
+  for (const char byte : model.bytes()) digest.add(byte);
+  digest.add(scores_of(model, table));
+  return digest.bits;
+}
+
 // The sizes reach the direct sums, the series and the trees, and leave vectors partly filled.
 std::map<std::string, std::uint64_t> digests() {
   std::map<std::string, std::uint64_t> all;
@@ -98,6 +115,7 @@ std::map<std::string, std::uint64_t> digests() {
     for (const char* options : {"", "scale=log", "period=7", "adjust=5"}) {
       all["joint " + (options + rows)] = digest_of_points(count, parse_options(options));
     }
+    all["audit" + rows] = digest_of_audit(count);
   }
   return all;
 }
