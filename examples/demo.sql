@@ -1,5 +1,9 @@
 -- What scripts/demo shows. It needs a table entries (id, method, rfree, clashscore, completeness).
 \pset footer off
+\pset title 'The wrong cells of the whole table: the worst of each column and kind'
+SELECT DISTINCT ON (column_name, kind) count(*) OVER (PARTITION BY column_name, kind) AS cells, key, message
+FROM pdr_audit('entries') ORDER BY column_name, kind, priority;
+
 \pset title 'Most Probable Ranges of Rfree'
 SELECT method, count(rfree) AS n, mpr_interval(rfree) AS half, mpr_interval(rfree, 0.95) AS most,
        round(pdr_rank(0.35) WITHIN GROUP (ORDER BY rfree)::numeric, 4) AS "rank of 0.35"

@@ -37,7 +37,7 @@ def make_clean_table(db, count, seed):
     return laws
 
 
-@pytest.mark.parametrize("count, seeds, most", [(30000, 3, 5), (1000, 10, 5), (60, 10, 5)])
+@pytest.mark.parametrize("count, seeds, most", [(30000, 3, 5), (1000, 10, 5), (200, 10, 5), (60, 10, 5)])
 def test_clean_tables_are_quiet(zoo, count, seeds, most):
     found = []
     for seed in range(1, seeds + 1):

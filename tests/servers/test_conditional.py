@@ -81,14 +81,14 @@ def test_every_law_is_calibrated_and_shows_its_errors(db, slope):
     for law, gross, is_coarse in rows(db, "SELECT law, gross, is_coarse FROM zoo.laws"):
         # The errors lie at both ends of `given`, and in its middle.
         db.execute(f"""DROP TABLE IF EXISTS t; CREATE TEMP TABLE t AS
-            SELECT id, g, CASE WHEN id IN (1, 2001, 4000) THEN {gross} ELSE x END
+            SELECT id, g, CASE WHEN id IN (1, 2001, 2002, 4000) THEN {gross} ELSE x END
                           + {slope} * g AS x
             FROM zoo.draw('{law}', 4000), round(id / 4000.0, 2) g""")
         shares = shares_by_quarter(db, "pdr_flag_given(x, g) OVER ()", "t")
         assert all((0.01 if is_coarse else 0.025) <= share <= 0.075 for share in shares), law
         assert value(db, """
             SELECT count(*) FROM (SELECT id, pdr_flag_given(x, g, 0.01) OVER () AS flag FROM t) s
-            WHERE flag AND id IN (1, 2001, 4000)""") == 3, law
+            WHERE flag AND id IN (1, 2001, 2002, 4000)""") == 4, law
 
 
 def test_a_gross_error_ranks_below_a_sparse_tail(db):

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/audit/table_support.hpp"
+#include "core/tally/accumulator.hpp"
 
 namespace pdr::test {
 namespace {
