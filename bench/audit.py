@@ -43,9 +43,12 @@ def load(db: Database, name: str, path: Path) -> None:
                                  "float8" if all(not x or is_number(x) for x in cells) else "text")
                for column, cells in zip(names, zip(*lines))]
     db.run(f"DROP TABLE IF EXISTS {name}; CREATE UNLOGGED TABLE {name} ({', '.join(columns)})")
-    with db.connection.cursor().copy(f"COPY {name} FROM STDIN CSV HEADER".encode()) as copy:
-        copy.write(path.read_text())
+    # Before the rows come, since a table does not keep them in the order of the file.
     db.run(f"ALTER TABLE {name} ADD IF NOT EXISTS id serial, ADD PRIMARY KEY (id)")
+    quoted = ", ".join(f'"{column}"' for column in names)
+    statement = f"COPY {name} ({quoted}) FROM STDIN CSV HEADER"
+    with db.connection.cursor().copy(statement.encode()) as copy:
+        copy.write(path.read_text())
     db.run(f"VACUUM (FREEZE, ANALYZE) {name}")
 
 
