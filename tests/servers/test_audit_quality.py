@@ -9,7 +9,8 @@ NOISE = "zoo.normal(id, {})".format
 def findings(db, table="t", more=""):
     """The likely errors by (key, column), each as (kind, suggestion, message)."""
     return {(key, column): rest for key, column, *rest in rows(db, f"""
-        SELECT key, column_name, kind, suggestion, message FROM pdr_audit('{table}', 'id'{more})""")}
+        SELECT key, column_name, kind, suggestion, message
+        FROM pdr_audit('{table}', 'id'{more})""")}
 
 
 def make(db, count, **columns):
@@ -33,17 +34,18 @@ def make_clean_table(db, count, seed):
         FROM generate_series(1, {count}) id
              {" ".join(f"JOIN zoo.draw('{law}', {count}, {100 * seed + k}) {law} USING (id)"
                        for k, law in enumerate(laws))},
-             zoo.uniform(id, {seed}) u, zoo.uniform(id, {seed + 20}) v, zoo.uniform(id, {seed + 40}) w""")
+             zoo.uniform(id, {seed}) u, zoo.uniform(id, {seed + 20}) v,
+             zoo.uniform(id, {seed + 40}) w""")
     return laws
 
 
-@pytest.mark.parametrize("count, seeds, most", [(30000, 3, 5), (1000, 10, 5), (200, 10, 5), (60, 10, 5)])
-def test_clean_tables_are_quiet(zoo, count, seeds, most):
+@pytest.mark.parametrize("count, seeds", [(30000, 3), (1000, 10), (200, 10), (60, 10)])
+def test_clean_tables_are_quiet(zoo, count, seeds):
     found = []
     for seed in range(1, seeds + 1):
         make_clean_table(zoo, count, seed)
         found += [message for *_, message in findings(zoo).values()]
-    assert len(found) <= most, found
+    assert len(found) <= 5, found
 
 
 def test_a_gross_error_in_each_law_is_found(zoo):
@@ -62,7 +64,8 @@ def test_scores_say_how_rare_a_sound_cell_is(zoo):
 
 
 @pytest.mark.parametrize("share", [0.001, 0.07, 0.3, 0.45])
-@pytest.mark.parametrize("law, placeholder", [("normal", -999), ("lognormal", -1), ("counts", 9999)])
+@pytest.mark.parametrize("law, placeholder",
+                         [("normal", -999), ("lognormal", -1), ("counts", 9999)])
 def test_a_repeated_far_value_is_a_placeholder(zoo, law, placeholder, share):
     zoo.execute(f"""CREATE TABLE t AS SELECT id, CASE WHEN id <= {4000 * share} THEN {placeholder}
                     ELSE x END AS x FROM zoo.draw('{law}', 4000)""")
@@ -71,8 +74,9 @@ def test_a_repeated_far_value_is_a_placeholder(zoo, law, placeholder, share):
     assert {kind for kind, *_ in found.values()} == {"placeholder"}
 
 
-@pytest.mark.parametrize("wrong, words", [("100 * x", "8% of the values of y lie about 100 times above"),
-                                          ("0", "8% of the values of y are 0")])
+@pytest.mark.parametrize("wrong, words",
+                         [("100 * x", "8% of the values of y lie about 100 times above"),
+                          ("0", "8% of the values of y are 0")])
 def test_errors_in_bulk_make_one_finding_unless_a_column_explains_them(zoo, wrong, words):
     make(zoo, 5000, x=f"50 + 5 * {NOISE(1)}", y=f"CASE WHEN id % 25 < 2 THEN {wrong} ELSE x END",
          site="CASE WHEN id % 25 < 2 THEN 'north' ELSE 'south' END")
@@ -99,8 +103,10 @@ def orders(zoo):
     ("weight", "weight * 1000", "unit"), ("quantity", "quantity + 9", "inconsistent"),
 ])
 def test_the_wrong_cell_of_a_row_is_blamed(orders, column, change, kind):
-    keys = value(orders, "SELECT (array_agg(id ORDER BY id))[:5] FROM t WHERE quantity BETWEEN 4 AND 9")
-    right = dict(rows(orders, f"SELECT id::text, {column}::float8 FROM t WHERE id = ANY (%s)", keys))
+    keys = value(orders, """SELECT (array_agg(id ORDER BY id))[:5] FROM t
+                            WHERE quantity BETWEEN 4 AND 9""")
+    right = dict(rows(orders, f"SELECT id::text, {column}::float8 FROM t WHERE id = ANY (%s)",
+                      keys))
     orders.execute(f"UPDATE t SET {column} = {change} WHERE id = ANY (%s)", [keys])
     found = findings(orders)
     assert set(found) == {(key, column) for key in right}
@@ -136,7 +142,8 @@ def test_swaps_units_and_centuries_are_repaired(zoo):
 
 def test_rows_that_share_a_category_share_a_value(zoo):
     make(zoo, 3000, model="'M' || md5((id % 200)::text)", seats="20 + abs(hashtext(model)) % 300")
-    zoo.execute("UPDATE t SET seats = 330 - seats WHERE id IN (SELECT id FROM t WHERE seats < 60 LIMIT 3)")
+    zoo.execute("""UPDATE t SET seats = 330 - seats
+                   WHERE id IN (SELECT id FROM t WHERE seats < 60 LIMIT 3)""")
     assert [column for _, column in findings(zoo)] == ["seats"] * 3
 
 
@@ -152,8 +159,8 @@ def test_a_model_admits_the_next_rows_of_columns_that_grow(zoo):
     make(zoo, 12000, seen="timestamp '2024-01-01' + id * interval '1 hour'",
          odometer=f"5000 + 40 * id + 10 * {NOISE(1)}", load=f"exp({NOISE(2)})")
     zoo.execute("CREATE VIEW earlier AS SELECT * FROM t WHERE id <= 6000")
-    assert value(zoo, """SELECT count(*) FROM pdr_audit_fit('earlier', 'id') m, t, pdr_audit_row(m, t)
-                         WHERE id > 6000""") == 0
+    assert value(zoo, """SELECT count(*) FROM pdr_audit_fit('earlier', 'id') m, t,
+                         pdr_audit_row(m, t) WHERE id > 6000""") == 0
 
 
 def load(db, path, name):
@@ -195,6 +202,7 @@ def test_weather(db):
     load(db, data_folder("tables") / "weather.csv", "t")
     found = findings(db)
     assert next(iter(found)) == ("1010", "wind_speed")
+    assert value(db, "SELECT count(suggestion) FROM pdr_audit('t', 'id', top => 50)") == 0
     assert not {"precip", "visib", "month", "day"} & {column for _, column in found}
     check_few_rows(db, found, "t")
 
@@ -202,7 +210,10 @@ def test_weather(db):
 def test_planes(db):
     load(db, data_folder("tables") / "planes.csv", "t")
     found = findings(db)
-    assert not {(key, "manufacturer") for key in keys(db, "t WHERE manufacturer = 'CESSNA'")} & set(found)
+    small_maker = {(key, "manufacturer") for key in keys(db, "t WHERE manufacturer = 'CESSNA'")}
+    assert small_maker and not small_maker & set(found)
+    variant, = keys(db, "t WHERE manufacturer = 'CANADAIR LTD'")
+    assert found[variant, "manufacturer"][:2] == ["spelling", "CANADAIR"]
     check_few_rows(db, found, "t")
 
 
@@ -210,11 +221,13 @@ def test_the_protein_data_bank(pdb):
     found = findings(pdb, "entries")
     wrong = {(key, "completeness") for key in keys(pdb, "entries WHERE completeness <= 1")}
     assert len(wrong) == 190
-    wrong |= {("1DM5", "reported_b"), *((key, "rmerge") for key in ("5XA2", "3PH6", "4EJA", "4FLU")),
+    wrong |= {("1DM5", "reported_b"),
+              *((key, "rmerge") for key in ("5XA2", "3PH6", "4EJA", "4FLU")),
               *((key, column) for key in ("2AO8", "2AOK") for column in ("matthews", "solvent"))}
     assert wrong - set(found) == set()
     sound = keys(pdb, """entries WHERE id IN ('5LF5', '1VBP')
-        OR resolution >= 10 AND num_nonnulls(rfree, completeness, rmerge, matthews, computed_b) = 0""")
+        OR resolution >= 10
+           AND num_nonnulls(rfree, completeness, rmerge, matthews, computed_b) = 0""")
     assert "4BP7" in sound and not sound & {key for key, _ in found}
     assert not {(key, "weight") for key in keys(pdb, "entries WHERE weight > 1e6")} & set(found)
     check_few_rows(pdb, found, "entries")

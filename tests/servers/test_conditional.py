@@ -41,7 +41,8 @@ def make(db, name, relation, scatter, count, seed):
     db.execute(f"""CREATE TEMP TABLE {name} AS
         SELECT id, g, ({scale})::float8 AS scale, ({centre} + ({scale}) * e)::float8 AS x
         FROM generate_series(1, {count}) id,
-             LATERAL (SELECT {given} FROM zoo.normal(id, {seed}) z, zoo.uniform(id, {seed}) u) a (g),
+             LATERAL (SELECT {given} FROM zoo.normal(id, {seed}) z,
+                                          zoo.uniform(id, {seed}) u) a (g),
              LATERAL (SELECT {SCATTERS[scatter][0]}
                       FROM zoo.normal(id, {seed + 1}) z, zoo.uniform(id, {seed + 1}) u) b (e)""")
 

@@ -106,6 +106,7 @@ class Weighing {
                           (is_excused_ || keen > alone.score || keen > kWorthRepairing);
     if (keen > alone.score && alone.score < kWorthRepairing + 1)
       found_.finding.kind = Kind::inconsistent;
+    const Kind unexplained = found_.finding.kind;
     const double evidence = explain(alone);
     score += evidence;
 
@@ -123,6 +124,11 @@ class Weighing {
         is_common_miss || is_weak_case || (is_doubtful && (!is_explained || value_ == 0));
     if (is_held_back || score < likely) score = capped(std::max(score, keen + evidence), likely);
     score = std::min(score, kCertainScore - 1);
+    // Sound cells reach a lower score often enough that some will suit a repair by chance.
+    if (found_.suggestion && !is_swap && score < (is_excused_ ? likely : likely - 1)) {
+      found_.suggestion.reset();
+      found_.finding.kind = unexplained;
+    }
     return found_;
   }
 
