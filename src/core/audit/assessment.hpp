@@ -27,11 +27,11 @@ struct Assessment {
 Assessment assess_flaw(const TableModel& model, Frame::Flaw flaw, Index row, Index column);
 
 // Of a number without one. Its score may be understated if it is below `floor` in any case.
-Assessment assess_number(const TableModel& model, const Frame& frame, Index row, Index column,
+Assessment assess_number(const TableModel& model, const Frame& frame, Index row, Index index,
                          const Blame::Share& share, double floor);
 
 // The values that a cell should have: those of rows like its own, or else of its column.
-Expectation expectation_of(const TableModel& model, const Frame& frame, Index row, Index column,
+Expectation expectation_of(const TableModel& model, const Frame& frame, Index row, Index index,
                            bool given_row);
 
 }  // namespace pdr

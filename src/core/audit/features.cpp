@@ -93,7 +93,7 @@ FeatureCoder::FeatureCoder(const Sample& present, double sign, double step) {
     edges_.push_back(at(static_cast<double>(k) / (kInner + 1)));
   for (const double p : kTailShares) edges_.insert(edges_.end(), {at(p), at(1 - p)});
   std::ranges::sort(edges_);
-  edges_.erase(std::ranges::unique(edges_).begin(), edges_.end());
+  edges_.erase(std::unique(edges_.begin(), edges_.end()), edges_.end());
   const double beyond = std::min(0.1, std::max(0.003, 10 / present.rows));
   usual_low_ = at(beyond);
   usual_high_ = at(1 - beyond);

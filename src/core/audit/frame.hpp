@@ -58,9 +58,9 @@ class Frame {
 
  private:
   void resize(std::size_t rows);
-  void read_numbers(Index column, const Cells& cells);
-  void read_categories(Index column, const Cells& cells);
-  void judge_alone(Index column);
+  void read_numbers(Index index, const Cells& cells);
+  void read_categories(Index index, const Cells& cells);
+  void judge_alone(Index index);
 
   const TableModel* model_;
   std::size_t rows_ = 0;

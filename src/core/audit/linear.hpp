@@ -43,7 +43,7 @@ class Linear {
   };
 
   Linear() = default;
-  Linear(const Training& training, const Candidates& candidates);
+  Linear(const Training& all, const Candidates& candidates);
   // Keeps the terms, and finds their coefficients again on more rows.
   void refit(const Training& training);
 

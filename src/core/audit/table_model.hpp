@@ -49,7 +49,7 @@ class TableModel {
     return columns_[column].role != ColumnModel::Role::skipped;
   }
 
-  [[nodiscard]] ColumnSummary summary(Index column) const;
+  [[nodiscard]] ColumnSummary summary(Index index) const;
   [[nodiscard]] std::vector<ColumnFinding> column_findings(const Printer& print) const;
 
   [[nodiscard]] std::span<const ColumnModel> columns() const { return columns_; }

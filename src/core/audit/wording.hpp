@@ -8,7 +8,7 @@ namespace pdr {
 Description describe_cell(const TableModel& model, const Batch& batch, const Frame& frame,
                           const Assessment& found, const Printer& print);
 
-ColumnFinding describe_doubt(const TableModel& model, Index column, const ColumnLaw::Doubt& doubt,
+ColumnFinding describe_doubt(const TableModel& model, Index index, const ColumnLaw::Doubt& doubt,
                              const Printer& print);
 
 std::string reading_in_words(const ColumnModel& column);
