@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "core/audit/table_support.hpp"
 #include "core/tally/accumulator.hpp"
@@ -123,6 +124,47 @@ TEST(TableModel, AStoredOneScoresEachRowAloneAsTheOriginalScoresThemAll) {
     one_by_one.insert(one_by_one.end(), row.begin(), row.end());
   }
   EXPECT_EQ(one_by_one, scores_of(model, batch_of(columns)));
+}
+
+// A shape at any magnitude, perhaps following another column, with some absurd cells.
+Values absurd_column(std::size_t count, const Values& other, std::mt19937_64& random) {
+  const Values absurd = {0, -1, 1e308, -1.7e308, 5e-324, 1e-300, 999, 1e19, 3e38, NAN, HUGE_VAL};
+  const Values factors = {1, 1, 0, 1e-310, 1e-40, 1e40, 1e300, -1e15};
+  Values values = draw(shapes()[random() % shapes().size()], count, random());
+  const double factor = factors[random() % factors.size()];
+  const bool follows = !other.empty() && random() % 2 == 0;
+  const std::size_t every = 1 + random() % (random() % 2 == 0 ? 5 : 100);
+  const std::size_t first = random();
+  const std::size_t kinds = 1 + random() % 3;
+  for (std::size_t i = 0; i < count; ++i) {
+    values[i] = follows ? factor * (other[i] + values[i] / 100) : factor * values[i];
+    if (random() % every == 0) values[i] = absurd[(first % 64 + random() % kinds) % absurd.size()];
+  }
+  return values;
+}
+
+TEST(TableModel, AnyNumbersGiveAModelThatCanBeStoredAndScoresThatCanBeRead) {
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937_64 random(seed);
+    const std::size_t count = 1 + random() % (seed % 2 == 0 ? 40 : 600);
+    std::vector<Values> columns = {absurd_column(count, {}, random)};
+    while (columns.size() < 4) columns.push_back(absurd_column(count, columns.back(), random));
+    const Batch table = batch_of(columns);
+    const Vector<char> bytes = model_of(table).bytes();
+    TableModel model(std::string_view(bytes.data(), bytes.size()));
+    const Printer print = [](Index, double x) { return std::to_string(x); };
+    for (const ColumnFinding& finding : model.column_findings(print)) {
+      ASSERT_EQ(finding.description.message.find("nan"), std::string::npos);
+    }
+    Auditor auditor(model);
+    const std::span<const Finding> found = auditor.judge(table, 3);
+    for (const Finding& finding : found.first(std::min<std::size_t>(found.size(), 20))) {
+      ASSERT_TRUE(finding.score >= 3 && finding.score <= kCertainScore) << finding.score;
+      const std::string expected = auditor.describe(finding, print).expected;
+      ASSERT_EQ(expected.find("nan"), std::string::npos) << expected;
+    }
+  }
 }
 
 }  // namespace
