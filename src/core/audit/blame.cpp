@@ -106,7 +106,7 @@ void Blame::run_trials(const Frame& frame, std::span<const Index> rows) {
       const double expected = predictor->transform().undo(cells.predictions.means[sources[t]]);
       trials_.set_value(column, t, rounded_to(expected, models[column].decimals));
       // Among cells that explain a row equally well, a common slip points to the culprit.
-      if (frame.context_scores(column, sources[t]).keen < 3) continue;
+      if (frame.context_scores(column, sources[t]).keen < kWorthRepairing) continue;
       const auto repair = find_repair(cells.values[sources[t]],
                                       expectation_of(model_, frame, sources[t], column, true));
       if (repair)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 #include "core/base/math.hpp"
@@ -36,7 +35,7 @@ bool looks_made_up(double value) {
 
 namespace {
 
-double rarity_of(double share) { return -math::log(share) / std::numbers::ln10; }
+double rarity_of(double share) { return -decades_in(share); }
 
 std::size_t commonest_in(const Sample& sample) {
   return std::ranges::max_element(sample.counts) - sample.counts.begin();

@@ -1,11 +1,9 @@
 // How a TableModel is learnt: read each column, find its law, and then predict it from the others.
-#include <numbers>
 #include <numeric>
 
 #include "core/audit/assessment.hpp"
 #include "core/audit/frame.hpp"
 #include "core/base/decimal.hpp"
-#include "core/base/math.hpp"
 #include "core/base/saturated.hpp"
 #include "core/tally/accumulator.hpp"
 
@@ -17,8 +15,6 @@ using Role = ColumnModel::Role;
 // A wider table offers each column only the others that go with it most.
 constexpr std::size_t kMostCandidates = 32;
 constexpr std::size_t kMostCategoryCandidates = 8;
-
-double log10_of(double x) { return math::log(x) / std::numbers::ln10; }
 
 bool is_named_like_an_id(std::string_view name) {
   return name == "id" || name == "ID" || name == "Id" || name.ends_with("_id") ||
@@ -96,8 +92,8 @@ class TableModel::Learner {
     const auto nulls = std::ranges::count_if(frame_.column(i).flaws, [](Frame::Flaw flaw) {
       return flaw == Frame::Flaw::null || flaw == Frame::Flaw::blank;
     });
-    column.null_score = -1.4 * log10_of(std::max(1.0, static_cast<double>(nulls)) /
-                                        static_cast<double>(sample_.rows));
+    column.null_score = -1.4 * decades_in(std::max(1.0, static_cast<double>(nulls)) /
+                                          static_cast<double>(sample_.rows));
     if (column.role == Role::category) return;
 
     Tally tally = tally_of_rows(frame_.column(i).values);

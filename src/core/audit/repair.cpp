@@ -48,7 +48,7 @@ class Search {
       if (span.low == 0 && span.high == 0) continue;
       width_ += span.high - span.low;
       const bool has_one_sign = span.low > 0 || span.high < 0;
-      decades_ += has_one_sign ? std::abs(math::log(span.high / span.low)) / std::numbers::ln10 : 1;
+      decades_ += has_one_sign ? std::abs(decades_in(span.high / span.low)) : 1;
       if (std::abs(std::midpoint(span.low, span.high) - value) < std::abs(middle_ - value)) {
         middle_ = std::midpoint(span.low, span.high);
       }
@@ -150,9 +150,7 @@ Expectation Expectation::of_column(const ColumnLaw& law, ColumnType type, int de
   return expectation;
 }
 
-double Repair::evidence() const {
-  return std::clamp(-math::log(chance) / std::numbers::ln10, 0.0, 2.5);
-}
+double Repair::evidence() const { return std::clamp(-decades_in(chance), 0.0, 2.5); }
 
 std::optional<Repair> find_repair(double value, const Expectation& expectation) {
   return Search(value, expectation).run();

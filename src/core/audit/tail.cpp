@@ -59,6 +59,8 @@ Forecast forecast(std::span<const Step> steps, double most_shape) {
 
 }  // namespace
 
+double decades_in(double ratio) { return math::log(ratio) / std::numbers::ln10; }
+
 double Quantiles::operator()(double share_below) const {
   const double row = std::clamp(share_below * sample_.rows, 0.0, sample_.rows - 0.5);
   const std::size_t i = rows_.index_of(std::floor(row));
@@ -84,7 +86,7 @@ Tail::Tail(const std::function<double(double)>& beyond, double rows, const Limit
     const double length = saturated(knot - knots_.back());
     const bool could_be_errors = share < 0.03 || share * rows < 10;
     if (!steps.empty() && could_be_errors && length > kLeap * next.length) {
-      company_ = std::max(0.0, math::log(share * rows) / std::numbers::ln10);
+      company_ = std::max(0.0, decades_in(share * rows));
       next.shape = std::min(next.shape, 0.2);  // the gap shows that the sound tail has run out
       break;
     }

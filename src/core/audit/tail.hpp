@@ -13,6 +13,9 @@
 
 namespace pdr {
 
+// log10, quickly, for scores and ratios. Only math::log10 is exact at the powers of ten.
+double decades_in(double ratio);
+
 struct Span {
   double low;
   double high;

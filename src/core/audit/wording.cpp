@@ -1,7 +1,5 @@
 #include "core/audit/wording.hpp"
 
-#include <numbers>
-
 #include "core/base/math.hpp"
 #include "core/base/text.hpp"
 
@@ -22,8 +20,7 @@ std::string listed(const std::vector<std::string>& items, std::string_view last_
 }
 
 int magnitude_of(double x) {
-  return static_cast<int>(
-      std::floor(std::clamp(math::log(std::abs(x)) / std::numbers::ln10, -300.0, 300.0)));
+  return static_cast<int>(std::floor(std::clamp(decades_in(std::abs(x)), -300.0, 300.0)));
 }
 
 double to_two_digits(double x) { return rounded_to(x, 1 - magnitude_of(x)); }
@@ -160,7 +157,7 @@ class CellWording {
                        ", but the row is ordinary with the two exchanged.";
       return;
     }
-    const bool is_usual = found_.finding.score <= 1.3;
+    const bool is_usual = found_.finding.score <= Expectation::kUsual;
     said_.message += is_usual ? ", and " : ", but ";
     if (given_row && column_.predictor) {
       said_.because = main_predictors(*column_.predictor, 3);
@@ -218,7 +215,7 @@ ColumnFinding describe_doubt(const TableModel& model, Index index, const ColumnL
   const Writer writer(model, index, print);
   ColumnFinding finding{index, model.likely_score(), Kind::extreme, {}};
   Description& said = finding.description;
-  said.expected = writer.spans(column.law.spans_within(1.3));
+  said.expected = writer.spans(column.law.spans_within(Expectation::kUsual));
   said.message = to_text(to_two_digits(100 * doubt.share)) + "% of the values of " +
                  std::string(model.specs()[index].name);
   const double fold = doubt.median / column.law.median();
